@@ -18,7 +18,7 @@ import { createLink } from "./link/link.ts";
 import { createProblemNotice } from "./link/problem-notice.ts";
 import { addressesOf, openVault } from "./link/vault.ts";
 import { openStateStore } from "./state/store.ts";
-import { joinTrial } from "./upgrade/trial.ts";
+import { joinTrial } from "./addon-types/upgrade/trial.ts";
 
 const { env } = process;
 

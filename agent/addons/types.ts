@@ -2,12 +2,12 @@ import { PlanError, type AddonType, type AgentServices } from "./addon-type.ts";
 
 // Loaded on first use, so that a type costs no memory on the clusters that don't run it.
 const LOADERS = new Map<string, () => Promise<{ addonType: AddonType }>>([
-  ["agent", () => import("../upgrade/addon.ts")],
-  ["apiserverMetrics", () => import("../apiserver-metrics/addon.ts")],
-  ["helm", () => import("../helm/addon.ts")],
-  ["keepalived", () => import("../keepalived/addon.ts")],
-  ["manifests", () => import("../manifests/addon.ts")],
-  ["metrics", () => import("../metrics/addon.ts")],
+  ["agent", () => import("../addon-types/upgrade/addon.ts")],
+  ["apiserverMetrics", () => import("../addon-types/apiserver-metrics/addon.ts")],
+  ["helm", () => import("../addon-types/helm/addon.ts")],
+  ["keepalived", () => import("../addon-types/keepalived/addon.ts")],
+  ["manifests", () => import("../addon-types/manifests/addon.ts")],
+  ["metrics", () => import("../addon-types/metrics/addon.ts")],
 ]);
 
 export async function loadAddonType(
@@ -28,5 +28,6 @@ export async function loadAddonType(
 /** Keepalived groups that were made on the spoke are run also after their addon has gone. */
 export async function resumeControllers(services: AgentServices, allowed: readonly string[]): Promise<void> {
   const hasGroups = [...services.store.loaded.keys()].some((name) => name.startsWith("keepalived."));
-  if (hasGroups && allowed.includes("keepalived")) (await import("../keepalived/controller.ts")).controllerOf(services);
+  if (hasGroups && allowed.includes("keepalived"))
+    (await import("../addon-types/keepalived/controller.ts")).controllerOf(services);
 }

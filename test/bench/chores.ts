@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import pMap from "p-map";
 import pRetry from "p-retry";
-import { createDownloader } from "../../agent/helm/download.ts";
+import { createDownloader } from "../../agent/addon-types/helm/download.ts";
 import { addons, spokeClusters } from "../../shared/api/resources.ts";
 import { encodeSecretData, secrets } from "../../shared/kube/resources.ts";
 import { CONFIRM_REMOVAL_ANNOTATION, SECRETS_NAMESPACE } from "../../shared/names.ts";

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import pMap from "p-map";
-import { podMonitors } from "../../agent/keepalived/group-facts.ts";
+import { podMonitors } from "../../agent/addon-types/keepalived/group-facts.ts";
 import { addons, clusterAddons, spokeClusters } from "../../shared/api/resources.ts";
 import { keepalivedGroups } from "../../shared/api/keepalived-group.ts";
 import {

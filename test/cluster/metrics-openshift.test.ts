@@ -4,15 +4,15 @@ import assert from "node:assert/strict";
 import { randomInt } from "node:crypto";
 import { after, test } from "node:test";
 import { parse } from "yaml";
-import { LOCAL_SERVER_NAME } from "../../agent/metrics/certificates.ts";
-import { OPENSHIFT_URLS } from "../../agent/metrics/openshift.ts";
+import { LOCAL_SERVER_NAME } from "../../agent/addon-types/metrics/certificates.ts";
+import { OPENSHIFT_URLS } from "../../agent/addon-types/metrics/openshift.ts";
 import {
   clusterVersions,
   hostedClusters,
   infrastructures,
   prometheusRules,
   serviceMonitors,
-} from "../../agent/metrics/resources.ts";
+} from "../../agent/addon-types/metrics/resources.ts";
 import { configMaps, decodeSecretData, deployments, secrets } from "../../shared/kube/resources.ts";
 import { METRICS_NAMESPACE as namespace } from "../../shared/names.ts";
 import { send } from "../../shared/remote-write/http.ts";

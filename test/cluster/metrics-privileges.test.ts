@@ -2,10 +2,15 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { createDiscovery } from "../../agent/applier/discovery.ts";
-import { nodeExporter } from "../../agent/metrics/own-stack/exporters.ts";
-import { clusterRoleBinding, manifest, roleAndBinding, secret } from "../../agent/metrics/objects/manifests.ts";
-import { deployment } from "../../agent/metrics/objects/workloads.ts";
-import { serviceMonitors } from "../../agent/metrics/resources.ts";
+import { nodeExporter } from "../../agent/addon-types/metrics/own-stack/exporters.ts";
+import {
+  clusterRoleBinding,
+  manifest,
+  roleAndBinding,
+  secret,
+} from "../../agent/addon-types/metrics/objects/manifests.ts";
+import { deployment } from "../../agent/addon-types/metrics/objects/workloads.ts";
+import { serviceMonitors } from "../../agent/addon-types/metrics/resources.ts";
 import { startControlPlane } from "../../deploy/sandbox/control-plane.ts";
 import { installChart } from "../../hub/cli/helm.ts";
 import { toTarget } from "../../hub/cli/sandbox/local-programs.ts";

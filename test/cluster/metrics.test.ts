@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { X509Certificate } from "node:crypto";
 import { after, test } from "node:test";
-import { statusName } from "../../agent/metrics/collector-contract.ts";
-import { startStatusWriter } from "../../agent/metrics/collector/status-writer.ts";
+import { statusName } from "../../agent/addon-types/metrics/collector-contract.ts";
+import { startStatusWriter } from "../../agent/addon-types/metrics/collector/status-writer.ts";
 import { STORE_TOKEN_SECRET, watchStoreSecret } from "../../hub/relay/store-secret.ts";
 import { addons } from "../../shared/api/resources.ts";
 import { startInformer } from "../../shared/kube/informer.ts";

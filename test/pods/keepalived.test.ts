@@ -1,7 +1,7 @@
 // Real keepalived on three nodes. What each node holds is read from its kernel, not from a status.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { podsOf } from "../../agent/keepalived/group-facts.ts";
+import { podsOf } from "../../agent/addon-types/keepalived/group-facts.ts";
 import { ensureTools } from "../../deploy/launcher/tools.js";
 import { demo } from "../../hub/cli/sandbox/demo-keepalived.ts";
 import { awaitPage } from "../../hub/cli/sandbox/web-page.ts";

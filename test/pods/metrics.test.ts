@@ -1,7 +1,7 @@
 // The metrics addon from the real charts and image, under the agent's default rights.
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
-import { prometheusFiles } from "../../agent/metrics/own-stack/prometheus-config.ts";
+import { prometheusFiles } from "../../agent/addon-types/metrics/own-stack/prometheus-config.ts";
 import { enroll } from "../../hub/cli/enrolment.ts";
 import { toTarget } from "../../hub/cli/sandbox/local-programs.ts";
 import { metrics } from "../../shared/api/addon-types/metrics.ts";

@@ -4,7 +4,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
-import { COMPONENT_LABEL } from "../../agent/metrics/objects/manifests.ts";
+import { COMPONENT_LABEL } from "../../agent/addon-types/metrics/objects/manifests.ts";
 import { openTarget } from "../../hub/cli/target.ts";
 import { addons } from "../../shared/api/resources.ts";
 import { waitFor } from "../../shared/wait.ts";

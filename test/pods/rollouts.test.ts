@@ -1,7 +1,7 @@
 // Images that really crash. The canary is a spoke, and the rest of the fleet is the hub's own cluster.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { AGENT, containerOf, deployments } from "../../agent/upgrade/deployment.ts";
+import { AGENT, containerOf, deployments } from "../../agent/addon-types/upgrade/deployment.ts";
 import { ensureTools } from "../../deploy/launcher/tools.js";
 import { PAUSE_IMAGE } from "../../deploy/sandbox/image/node-images.ts";
 import { enroll } from "../../hub/cli/enrolment.ts";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { CollectorConfig, CollectorStatus } from "../../agent/metrics/collector-contract.ts";
-import { startCollector, type CollectorOptions } from "../../agent/metrics/collector/collector.ts";
+import type { CollectorConfig, CollectorStatus } from "../../agent/addon-types/metrics/collector-contract.ts";
+import { startCollector, type CollectorOptions } from "../../agent/addon-types/metrics/collector/collector.ts";
 import { createLogger } from "../../shared/log.ts";
 import { waitFor } from "../../shared/wait.ts";
 import { folderWith, type Scope } from "./metrics-programs.ts";

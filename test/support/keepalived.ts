@@ -1,10 +1,10 @@
 // Groups and Services as users write them, and what keepalived-operator leaves on a cluster.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { GROUP_ANNOTATION, toService } from "../../agent/keepalived/cluster-view.ts";
-import { layOut } from "../../agent/keepalived/layout/layout.ts";
-import { readSettings } from "../../agent/keepalived/layout/settings.ts";
-import { CONFIG_KEY } from "../../agent/keepalived/member-contract.ts";
+import { GROUP_ANNOTATION, toService } from "../../agent/addon-types/keepalived/cluster-view.ts";
+import { layOut } from "../../agent/addon-types/keepalived/layout/layout.ts";
+import { readSettings } from "../../agent/addon-types/keepalived/layout/settings.ts";
+import { CONFIG_KEY } from "../../agent/addon-types/keepalived/member-contract.ts";
 import { ALL_ROUTER_IDS } from "../../shared/api/addon-types/keepalived.ts";
 import { keepalivedGroups } from "../../shared/api/keepalived-group.ts";
 import { decodeSecretData, secrets, services } from "../../shared/kube/resources.ts";

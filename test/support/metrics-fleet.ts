@@ -1,6 +1,6 @@
 // What a kubelet would do for the metrics addon, on a fleet without pods.
 import assert from "node:assert/strict";
-import { CONFIG_KEY } from "../../agent/metrics/collector-contract.ts";
+import { CONFIG_KEY } from "../../agent/addon-types/metrics/collector-contract.ts";
 import { freePort } from "../../deploy/sandbox/free-port.ts";
 import { runDeployment } from "../../deploy/sandbox/run-deployment.ts";
 import { clusterAddons } from "../../shared/api/resources.ts";

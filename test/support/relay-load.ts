@@ -2,9 +2,9 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { parentPort } from "node:worker_threads";
-import { createBatcher, MAX_BATCH_SERIES } from "../../agent/metrics/collector/batcher.ts";
-import { labelsOf } from "../../agent/metrics/collector/labels.ts";
-import { createRelabeler } from "../../agent/metrics/collector/relabel.ts";
+import { createBatcher, MAX_BATCH_SERIES } from "../../agent/addon-types/metrics/collector/batcher.ts";
+import { labelsOf } from "../../agent/addon-types/metrics/collector/labels.ts";
+import { createRelabeler } from "../../agent/addon-types/metrics/collector/relabel.ts";
 import { connectToHub } from "../../shared/hub-client/connect.ts";
 import { pause } from "../../shared/wait.ts";
 import { benchSamples } from "./metrics-formats.ts";

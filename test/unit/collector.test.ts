@@ -3,7 +3,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, describe, test } from "node:test";
 import { register } from "@prometheus-io/client";
-import { createTriggers, LINGER_MS } from "../../agent/metrics/collector/collect-rules.ts";
+import { createTriggers, LINGER_MS } from "../../agent/addon-types/metrics/collector/collect-rules.ts";
 import { freePort } from "../../deploy/sandbox/free-port.ts";
 import { waitFor } from "../../shared/wait.ts";
 import { collectorConfig, runCollector } from "../support/collector.ts";

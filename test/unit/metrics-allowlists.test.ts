@@ -1,9 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as fc from "fast-check";
-import { combineCustoms, LIMITS, parseAllowlists, readCustom } from "../../agent/metrics/allowlist/customs.ts";
-import { PLATFORM_ALLOWLIST } from "../../agent/metrics/allowlist/defaults.ts";
-import { mergeAllowlists } from "../../agent/metrics/allowlist/merge.ts";
+import {
+  combineCustoms,
+  LIMITS,
+  parseAllowlists,
+  readCustom,
+} from "../../agent/addon-types/metrics/allowlist/customs.ts";
+import { PLATFORM_ALLOWLIST } from "../../agent/addon-types/metrics/allowlist/defaults.ts";
+import { mergeAllowlists } from "../../agent/addon-types/metrics/allowlist/merge.ts";
 import { allowlist } from "../../shared/api/addon-types/metrics-allowlist.ts";
 
 const EXISTING = String.raw`names:

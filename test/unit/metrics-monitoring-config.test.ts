@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as fc from "fast-check";
 import { parse, stringify } from "yaml";
-import { createConflictDetector, DRAIN_MS } from "../../agent/metrics/alerts/conflict.ts";
-import { withForwarding, withoutForwarding } from "../../agent/metrics/alerts/monitoring-config.ts";
+import { createConflictDetector, DRAIN_MS } from "../../agent/addon-types/metrics/alerts/conflict.ts";
+import { withForwarding, withoutForwarding } from "../../agent/addon-types/metrics/alerts/monitoring-config.ts";
 
 const PLATFORM = { section: "prometheusK8s", labelled: true };
 const forwardingTo = (url) => ({ clusterId: "1234", alertmanager: { url: new URL(url), credentials: { token: "t" } } });

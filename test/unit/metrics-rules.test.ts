@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { test } from "node:test";
-import { HOSTED_ALLOWLIST, PLATFORM_ALLOWLIST } from "../../agent/metrics/allowlist/defaults.ts";
-import { collectorAlerts } from "../../agent/metrics/objects/monitoring.ts";
+import { HOSTED_ALLOWLIST, PLATFORM_ALLOWLIST } from "../../agent/addon-types/metrics/allowlist/defaults.ts";
+import { collectorAlerts } from "../../agent/addon-types/metrics/objects/monitoring.ts";
 import { run } from "../../deploy/launcher/run.js";
 import { ensureTools } from "../../deploy/launcher/tools.js";
 import { folderWith } from "../support/metrics-programs.ts";
