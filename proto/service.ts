@@ -34,6 +34,8 @@ export type ChartResponse = Message<spokewise.v1.ChartResponse.$Properties>;
 export type Cursor = Message<spokewise.v1.Cursor.$Properties>;
 export type Revision = Message<spokewise.v1.Revision.$Properties>;
 export type Failure = Message<spokewise.v1.Failure.$Properties>;
+export type ForeignField = Message<spokewise.v1.ForeignField.$Properties>;
+export type Expected = Message<spokewise.v1.Expected.$Properties>;
 export type Removed = Message<spokewise.v1.Removed.$Properties>;
 export type Remove = Message<spokewise.v1.Remove.$Properties>;
 export type Welcome = Message<spokewise.v1.Welcome.$Properties>;
@@ -44,7 +46,10 @@ export type Hello = WithNested<
   spokewise.v1.Hello.$Properties,
   { cursor?: Cursor; addons: Record<string, Revision>; hold?: Hold }
 >;
-export type Report = WithNested<spokewise.v1.Report.$Properties, { revision?: Revision; failures: Failure[] }>;
+export type Report = WithNested<
+  spokewise.v1.Report.$Properties,
+  { revision?: Revision; failures: Failure[]; foreignFields: ForeignField[] }
+>;
 export type Desired = WithNested<spokewise.v1.Desired.$Properties, { revision?: Revision }>;
 export type AgentMessage = {
   hello?: Hello;
@@ -60,6 +65,7 @@ export type HubMessage = {
   remove?: Remove;
   preview?: Preview;
   part?: Uint8Array;
+  expected?: Expected;
   cursor?: Cursor;
 };
 

@@ -8,6 +8,8 @@ export const LINK_PROBLEM_CONFIG_MAP = "spokewise-agent-link";
 export const HOLD_CONFIG_MAP = "spokewise-hold";
 /** The reason in the report on a change that waits for a hold. */
 export const HELD = "Held";
+/** The reason in the report on a change that would delete more than the agent may decide on its own. */
+export const CONFIRMATION_NEEDED = "ConfirmationNeeded";
 
 export function describeHold({ reason, until }: { reason: string; until?: string }): string {
   return `Updates are held on the spoke until ${until || "they are released"}${reason && `: ${reason}`}`;

@@ -42,7 +42,7 @@ export function withHold(
   function complete({ desired, remove }: HubMessage, name: string): HubMessage {
     const earlier = waiting.get(name)?.desired;
     if (!desired || !earlier || desired.payload.length > 0) return { desired, remove };
-    return { desired: { addon: name, revision: desired.revision, cluster: desired.cluster, payload: earlier.payload } };
+    return { desired: { ...desired, payload: earlier.payload } };
   }
 
   function heldReport(addon: string, { desired }: HubMessage): Report {

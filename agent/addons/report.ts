@@ -92,6 +92,7 @@ export function toReport(outcome: Outcome, secrets: () => string[]): Omit<Report
     failures: failures
       .slice(0, STATUS_LIMITS.failures)
       .map(({ object, message }) => ({ object, message: clean(message) })),
+    foreignFields: [],
     details: details ? JSON.stringify(details) : "",
   };
 }

@@ -37,7 +37,7 @@ export function orderFor(
     const { addonUIDs: uids, deletionPolicy } = tombstone.value;
     return {
       kind: "remove",
-      remove: { addon: name, order: tombstone.metadata.uid ?? "", uids, deletionPolicy },
+      remove: { addon: name, order: tombstone.metadata.uid ?? "", uids, deletionPolicy, wasInstalled: false },
       versions: { records: versionOf(tombstone) },
     };
   }
@@ -48,7 +48,7 @@ export function orderFor(
     if (outlastsTombstone(fleet, name, spoke)) return undefined;
     return {
       kind: "remove",
-      remove: { addon: name, order: placement.metadata.uid ?? "", uids, deletionPolicy },
+      remove: { addon: name, order: placement.metadata.uid ?? "", uids, deletionPolicy, wasInstalled: false },
       versions: { placements },
     };
   }

@@ -133,7 +133,10 @@ export function createSession({ call, caller, hello, orderFor, end, greeting }: 
     reports.delete(addon);
     const payload = had?.payloadHash === revision.payloadHash ? NO_PAYLOAD : order.payload;
     pushes.inc({ kind: payload === NO_PAYLOAD ? "inputs" : "payload" });
-    return { desired: { addon, revision, payload, cluster }, cursor };
+    return {
+      desired: { addon, revision, payload, cluster, confirmed: false, wasInstalled: false, orphanedUids: [] },
+      cursor,
+    };
   }
 
   return session;

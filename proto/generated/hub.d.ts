@@ -790,6 +790,9 @@ export namespace spokewise {
             /** Report details. */
             details: string;
 
+            /** Report foreignFields. */
+            foreignFields: spokewise.v1.ForeignField.$Properties[];
+
             /**
              * Encodes the specified Report message. Does not implicitly {@link spokewise.v1.Report.verify|verify} messages.
              * @param message Report message or plain object to encode
@@ -850,12 +853,90 @@ export namespace spokewise {
                 /** Report details */
                 details?: (string|null);
 
+                /** Report foreignFields */
+                foreignFields?: (spokewise.v1.ForeignField.$Properties[]|null);
+
                 /** Unknown fields preserved while decoding when enabled */
                 $unknowns?: Uint8Array[];
             }
 
             /** Shape of a Report. */
             type $Shape = spokewise.v1.Report.$Properties;
+        }
+
+        /**
+         * Properties of a ForeignField.
+         * @deprecated Use spokewise.v1.ForeignField.$Properties instead.
+         */
+        interface IForeignField extends spokewise.v1.ForeignField.$Properties {
+        }
+
+        /** Represents a ForeignField. */
+        class ForeignField {
+
+            /**
+             * Constructs a new ForeignField.
+             * @param [properties] Properties to set
+             */
+            constructor(properties?: spokewise.v1.ForeignField.$Properties);
+
+            /** Unknown fields preserved while decoding when enabled */
+            $unknowns?: Uint8Array[];
+
+            /** ForeignField object. */
+            object: string;
+
+            /** ForeignField field. */
+            field: string;
+
+            /** ForeignField manager. */
+            manager: string;
+
+            /** ForeignField yielded. */
+            yielded: boolean;
+
+            /**
+             * Encodes the specified ForeignField message. Does not implicitly {@link spokewise.v1.ForeignField.verify|verify} messages.
+             * @param message ForeignField message or plain object to encode
+             * @param [writer] Writer to encode to
+             * @returns Writer
+             */
+            static encode(message: spokewise.v1.ForeignField.$Properties, writer?: $protobuf.Writer): $protobuf.Writer;
+
+            /**
+             * Decodes a ForeignField message from the specified reader or buffer.
+             * @param reader Reader or buffer to decode from
+             * @param [length] Message length if known beforehand
+             * @returns {spokewise.v1.ForeignField & spokewise.v1.ForeignField.$Shape} ForeignField
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            static decode(reader: ($protobuf.Reader|Uint8Array), length?: number): spokewise.v1.ForeignField & spokewise.v1.ForeignField.$Shape;
+        }
+
+        namespace ForeignField {
+
+            /** Properties of a ForeignField. */
+            interface $Properties {
+
+                /** ForeignField object */
+                object?: (string|null);
+
+                /** ForeignField field */
+                field?: (string|null);
+
+                /** ForeignField manager */
+                manager?: (string|null);
+
+                /** ForeignField yielded */
+                yielded?: (boolean|null);
+
+                /** Unknown fields preserved while decoding when enabled */
+                $unknowns?: Uint8Array[];
+            }
+
+            /** Shape of a ForeignField. */
+            type $Shape = spokewise.v1.ForeignField.$Properties;
         }
 
         /**
@@ -1018,11 +1099,14 @@ export namespace spokewise {
             /** HubMessage part. */
             part?: (Uint8Array|null);
 
+            /** HubMessage expected. */
+            expected?: (spokewise.v1.Expected.$Properties|null);
+
             /** HubMessage cursor. */
             cursor?: (spokewise.v1.Cursor.$Properties|null);
 
             /** HubMessage body. */
-            body?: ("welcome"|"desired"|"remove"|"preview"|"part");
+            body?: ("welcome"|"desired"|"remove"|"preview"|"part"|"expected");
 
             /**
              * Encodes the specified HubMessage message. Does not implicitly {@link spokewise.v1.HubMessage.verify|verify} messages.
@@ -1063,11 +1147,14 @@ export namespace spokewise {
                 /** HubMessage part */
                 part?: (Uint8Array|null);
 
+                /** HubMessage expected */
+                expected?: (spokewise.v1.Expected.$Properties|null);
+
                 /** HubMessage cursor */
                 cursor?: (spokewise.v1.Cursor.$Properties|null);
 
                 /** HubMessage body */
-                body?: ("welcome"|"desired"|"remove"|"preview"|"part");
+                body?: ("welcome"|"desired"|"remove"|"preview"|"part"|"expected");
 
                 /** Unknown fields preserved while decoding when enabled */
                 $unknowns?: Uint8Array[];
@@ -1080,10 +1167,11 @@ export namespace spokewise {
               remove?: spokewise.v1.Remove.$Shape|null;
               preview?: spokewise.v1.Preview.$Shape|null;
               part?: Uint8Array|null;
+              expected?: spokewise.v1.Expected.$Shape|null;
               cursor?: spokewise.v1.Cursor.$Shape|null;
               $unknowns?: Uint8Array[];
             } & (
-              ({ body?: undefined; welcome?: null; desired?: null; remove?: null; preview?: null; part?: null }|{ body?: "welcome"; welcome: spokewise.v1.Welcome.$Shape; desired?: null; remove?: null; preview?: null; part?: null }|{ body?: "desired"; welcome?: null; desired: spokewise.v1.Desired.$Shape; remove?: null; preview?: null; part?: null }|{ body?: "remove"; welcome?: null; desired?: null; remove: spokewise.v1.Remove.$Shape; preview?: null; part?: null }|{ body?: "preview"; welcome?: null; desired?: null; remove?: null; preview: spokewise.v1.Preview.$Shape; part?: null }|{ body?: "part"; welcome?: null; desired?: null; remove?: null; preview?: null; part: Uint8Array })
+              ({ body?: undefined; welcome?: null; desired?: null; remove?: null; preview?: null; part?: null; expected?: null }|{ body?: "welcome"; welcome: spokewise.v1.Welcome.$Shape; desired?: null; remove?: null; preview?: null; part?: null; expected?: null }|{ body?: "desired"; welcome?: null; desired: spokewise.v1.Desired.$Shape; remove?: null; preview?: null; part?: null; expected?: null }|{ body?: "remove"; welcome?: null; desired?: null; remove: spokewise.v1.Remove.$Shape; preview?: null; part?: null; expected?: null }|{ body?: "preview"; welcome?: null; desired?: null; remove?: null; preview: spokewise.v1.Preview.$Shape; part?: null; expected?: null }|{ body?: "part"; welcome?: null; desired?: null; remove?: null; preview?: null; part: Uint8Array; expected?: null }|{ body?: "expected"; welcome?: null; desired?: null; remove?: null; preview?: null; part?: null; expected: spokewise.v1.Expected.$Shape })
             );
         }
 
@@ -1187,6 +1275,15 @@ export namespace spokewise {
             /** Desired cluster. */
             cluster: string;
 
+            /** Desired confirmed. */
+            confirmed: boolean;
+
+            /** Desired wasInstalled. */
+            wasInstalled: boolean;
+
+            /** Desired orphanedUids. */
+            orphanedUids: string[];
+
             /**
              * Encodes the specified Desired message. Does not implicitly {@link spokewise.v1.Desired.verify|verify} messages.
              * @param message Desired message or plain object to encode
@@ -1223,12 +1320,78 @@ export namespace spokewise {
                 /** Desired cluster */
                 cluster?: (string|null);
 
+                /** Desired confirmed */
+                confirmed?: (boolean|null);
+
+                /** Desired wasInstalled */
+                wasInstalled?: (boolean|null);
+
+                /** Desired orphanedUids */
+                orphanedUids?: (string[]|null);
+
                 /** Unknown fields preserved while decoding when enabled */
                 $unknowns?: Uint8Array[];
             }
 
             /** Shape of a Desired. */
             type $Shape = spokewise.v1.Desired.$Properties;
+        }
+
+        /**
+         * Properties of an Expected.
+         * @deprecated Use spokewise.v1.Expected.$Properties instead.
+         */
+        interface IExpected extends spokewise.v1.Expected.$Properties {
+        }
+
+        /** Represents an Expected. */
+        class Expected {
+
+            /**
+             * Constructs a new Expected.
+             * @param [properties] Properties to set
+             */
+            constructor(properties?: spokewise.v1.Expected.$Properties);
+
+            /** Unknown fields preserved while decoding when enabled */
+            $unknowns?: Uint8Array[];
+
+            /** Expected addons. */
+            addons: string[];
+
+            /**
+             * Encodes the specified Expected message. Does not implicitly {@link spokewise.v1.Expected.verify|verify} messages.
+             * @param message Expected message or plain object to encode
+             * @param [writer] Writer to encode to
+             * @returns Writer
+             */
+            static encode(message: spokewise.v1.Expected.$Properties, writer?: $protobuf.Writer): $protobuf.Writer;
+
+            /**
+             * Decodes an Expected message from the specified reader or buffer.
+             * @param reader Reader or buffer to decode from
+             * @param [length] Message length if known beforehand
+             * @returns {spokewise.v1.Expected & spokewise.v1.Expected.$Shape} Expected
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            static decode(reader: ($protobuf.Reader|Uint8Array), length?: number): spokewise.v1.Expected & spokewise.v1.Expected.$Shape;
+        }
+
+        namespace Expected {
+
+            /** Properties of an Expected. */
+            interface $Properties {
+
+                /** Expected addons */
+                addons?: (string[]|null);
+
+                /** Unknown fields preserved while decoding when enabled */
+                $unknowns?: Uint8Array[];
+            }
+
+            /** Shape of an Expected. */
+            type $Shape = spokewise.v1.Expected.$Properties;
         }
 
         /**
@@ -1261,6 +1424,9 @@ export namespace spokewise {
 
             /** Remove deletionPolicy. */
             deletionPolicy: string;
+
+            /** Remove wasInstalled. */
+            wasInstalled: boolean;
 
             /**
              * Encodes the specified Remove message. Does not implicitly {@link spokewise.v1.Remove.verify|verify} messages.
@@ -1297,6 +1463,9 @@ export namespace spokewise {
 
                 /** Remove deletionPolicy */
                 deletionPolicy?: (string|null);
+
+                /** Remove wasInstalled */
+                wasInstalled?: (boolean|null);
 
                 /** Unknown fields preserved while decoding when enabled */
                 $unknowns?: Uint8Array[];
@@ -1415,6 +1584,9 @@ export namespace spokewise {
             /** Previewed errors. */
             errors: string[];
 
+            /** Previewed notes. */
+            notes: string[];
+
             /**
              * Encodes the specified Previewed message. Does not implicitly {@link spokewise.v1.Previewed.verify|verify} messages.
              * @param message Previewed message or plain object to encode
@@ -1447,6 +1619,9 @@ export namespace spokewise {
 
                 /** Previewed errors */
                 errors?: (string[]|null);
+
+                /** Previewed notes */
+                notes?: (string[]|null);
 
                 /** Unknown fields preserved while decoding when enabled */
                 $unknowns?: Uint8Array[];

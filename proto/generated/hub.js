@@ -1971,6 +1971,7 @@ export const spokewise = $root.spokewise = (() => {
              * @property {number|null} [failureCount] Report failureCount
              * @property {Array.<spokewise.v1.Failure.$Properties>|null} [failures] Report failures
              * @property {string|null} [details] Report details
+             * @property {Array.<spokewise.v1.ForeignField.$Properties>|null} [foreignFields] Report foreignFields
              * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
              */
 
@@ -1997,6 +1998,7 @@ export const spokewise = $root.spokewise = (() => {
              */
             const Report = function (properties) {
                 this.failures = [];
+                this.foreignFields = [];
                 if (properties)
                     for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
                         if (properties[keys[i]] != null && keys[i] !== "__proto__")
@@ -2100,6 +2102,14 @@ export const spokewise = $root.spokewise = (() => {
             Report.prototype.details = "";
 
             /**
+             * Report foreignFields.
+             * @member {Array.<spokewise.v1.ForeignField.$Properties>} foreignFields
+             * @memberof spokewise.v1.Report
+             * @instance
+             */
+            Report.prototype.foreignFields = $util.emptyArray;
+
+            /**
              * Encodes the specified Report message. Does not implicitly {@link spokewise.v1.Report.verify|verify} messages.
              * @function encode
              * @memberof spokewise.v1.Report
@@ -2140,6 +2150,9 @@ export const spokewise = $root.spokewise = (() => {
                         $root.spokewise.v1.Failure.encode(message.failures[i], writer.uint32(/* id 11, wireType 2 =*/90).fork(), _depth + 1).ldelim();
                 if (message.details != null && $Object.hasOwnProperty.call(message, "details") && message.details !== "")
                     writer.uint32(/* id 12, wireType 2 =*/98).string(message.details);
+                if (message.foreignFields != null && message.foreignFields.length)
+                    for (let i = 0; i < message.foreignFields.length; ++i)
+                        $root.spokewise.v1.ForeignField.encode(message.foreignFields[i], writer.uint32(/* id 13, wireType 2 =*/106).fork(), _depth + 1).ldelim();
                 if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
                     for (let i = 0; i < message.$unknowns.length; ++i)
                         writer.raw(message.$unknowns[i]);
@@ -2288,6 +2301,14 @@ export const spokewise = $root.spokewise = (() => {
                                 delete message.details;
                             continue;
                         }
+                    case 13: {
+                            if (wireType !== 2)
+                                break;
+                            if (!(message.foreignFields && message.foreignFields.length))
+                                message.foreignFields = [];
+                            message.foreignFields.push($root.spokewise.v1.ForeignField.decode(reader, reader.size(), $undefined, _depth + 1));
+                            continue;
+                        }
                     }
                     reader.skipType(wireType, _depth, tag);
                     if (!reader.discardUnknown) {
@@ -2306,6 +2327,202 @@ export const spokewise = $root.spokewise = (() => {
             };
 
             return Report;
+        })();
+
+        v1.ForeignField = (function() {
+
+            /**
+             * Properties of a ForeignField.
+             * @typedef {Object} spokewise.v1.ForeignField.$Properties
+             * @property {string|null} [object] ForeignField object
+             * @property {string|null} [field] ForeignField field
+             * @property {string|null} [manager] ForeignField manager
+             * @property {boolean|null} [yielded] ForeignField yielded
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+
+            /**
+             * Properties of a ForeignField.
+             * @memberof spokewise.v1
+             * @interface IForeignField
+             * @augments spokewise.v1.ForeignField.$Properties
+             * @deprecated Use spokewise.v1.ForeignField.$Properties instead.
+             */
+
+            /**
+             * Shape of a ForeignField.
+             * @typedef {spokewise.v1.ForeignField.$Properties} spokewise.v1.ForeignField.$Shape
+             */
+
+            /**
+             * Constructs a new ForeignField.
+             * @memberof spokewise.v1
+             * @classdesc Represents a ForeignField.
+             * @constructor
+             * @param {spokewise.v1.ForeignField.$Properties=} [properties] Properties to set
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+            const ForeignField = function (properties) {
+                if (properties)
+                    for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
+                        if (properties[keys[i]] != null && keys[i] !== "__proto__")
+                            this[keys[i]] = properties[keys[i]];
+            };
+
+            /**
+             * ForeignField object.
+             * @member {string} object
+             * @memberof spokewise.v1.ForeignField
+             * @instance
+             */
+            ForeignField.prototype.object = "";
+
+            /**
+             * ForeignField field.
+             * @member {string} field
+             * @memberof spokewise.v1.ForeignField
+             * @instance
+             */
+            ForeignField.prototype.field = "";
+
+            /**
+             * ForeignField manager.
+             * @member {string} manager
+             * @memberof spokewise.v1.ForeignField
+             * @instance
+             */
+            ForeignField.prototype.manager = "";
+
+            /**
+             * ForeignField yielded.
+             * @member {boolean} yielded
+             * @memberof spokewise.v1.ForeignField
+             * @instance
+             */
+            ForeignField.prototype.yielded = false;
+
+            /**
+             * Encodes the specified ForeignField message. Does not implicitly {@link spokewise.v1.ForeignField.verify|verify} messages.
+             * @function encode
+             * @memberof spokewise.v1.ForeignField
+             * @static
+             * @param {spokewise.v1.ForeignField.$Properties} message ForeignField message or plain object to encode
+             * @param {$protobuf.Writer} [writer] Writer to encode to
+             * @returns {$protobuf.Writer} Writer
+             */
+            ForeignField.encode = function (message, writer, _depth) {
+                if (!writer)
+                    writer = $Writer.create();
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $util.recursionLimit)
+                    throw $Error("max depth exceeded");
+                if (message.object != null && $Object.hasOwnProperty.call(message, "object") && message.object !== "")
+                    writer.uint32(/* id 1, wireType 2 =*/10).string(message.object);
+                if (message.field != null && $Object.hasOwnProperty.call(message, "field") && message.field !== "")
+                    writer.uint32(/* id 2, wireType 2 =*/18).string(message.field);
+                if (message.manager != null && $Object.hasOwnProperty.call(message, "manager") && message.manager !== "")
+                    writer.uint32(/* id 3, wireType 2 =*/26).string(message.manager);
+                if (message.yielded != null && $Object.hasOwnProperty.call(message, "yielded") && message.yielded !== false)
+                    writer.uint32(/* id 4, wireType 0 =*/32).bool(message.yielded);
+                if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
+                    for (let i = 0; i < message.$unknowns.length; ++i)
+                        writer.raw(message.$unknowns[i]);
+                return writer;
+            };
+
+            /**
+             * Decodes a ForeignField message from the specified reader or buffer.
+             * @function decode
+             * @memberof spokewise.v1.ForeignField
+             * @static
+             * @param {$protobuf.Reader|Uint8Array} reader Reader or buffer to decode from
+             * @param {number} [length] Message length if known beforehand
+             * @returns {spokewise.v1.ForeignField & spokewise.v1.ForeignField.$Shape} ForeignField
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            ForeignField.decode = function (reader, length, _end, _depth, _target) {
+                if (!(reader instanceof $Reader))
+                    reader = $Reader.create(reader);
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $Reader.recursionLimit)
+                    throw $Error("max depth exceeded");
+                let end, message, value;
+                if (length === $undefined)
+                    end = reader.len;
+                else {
+                    end = reader.pos + length;
+                    if (end > reader.len)
+                        throw $RangeError("index out of range");
+                    length = reader.len;
+                    reader.len = end;
+                }
+                message = _target || new $root.spokewise.v1.ForeignField();
+                while (reader.pos < end) {
+                    let start = reader.pos;
+                    let tag = reader.tag();
+                    if (tag === _end) {
+                        _end = $undefined;
+                        break;
+                    }
+                    let wireType = tag & 7;
+                    switch (tag >>>= 3) {
+                    case 1: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.object = value;
+                            else
+                                delete message.object;
+                            continue;
+                        }
+                    case 2: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.field = value;
+                            else
+                                delete message.field;
+                            continue;
+                        }
+                    case 3: {
+                            if (wireType !== 2)
+                                break;
+                            if ((value = reader.stringVerify()).length)
+                                message.manager = value;
+                            else
+                                delete message.manager;
+                            continue;
+                        }
+                    case 4: {
+                            if (wireType !== 0)
+                                break;
+                            if (value = reader.bool())
+                                message.yielded = value;
+                            else
+                                delete message.yielded;
+                            continue;
+                        }
+                    }
+                    reader.skipType(wireType, _depth, tag);
+                    if (!reader.discardUnknown) {
+                        $util.makeProp(message, "$unknowns", false);
+                        (message.$unknowns || (message.$unknowns = [])).push(reader.raw(start, reader.pos));
+                    }
+                }
+                if (length !== $undefined) {
+                    if (reader.pos !== end)
+                        throw $RangeError("index out of range");
+                    reader.len = length;
+                }
+                if (_end !== $undefined)
+                    throw $Error("missing end group");
+                return message;
+            };
+
+            return ForeignField;
         })();
 
         v1.Failure = (function() {
@@ -2630,8 +2847,9 @@ export const spokewise = $root.spokewise = (() => {
              * @property {spokewise.v1.Remove.$Properties|null} [remove] HubMessage remove
              * @property {spokewise.v1.Preview.$Properties|null} [preview] HubMessage preview
              * @property {Uint8Array|null} [part] HubMessage part
+             * @property {spokewise.v1.Expected.$Properties|null} [expected] HubMessage expected
              * @property {spokewise.v1.Cursor.$Properties|null} [cursor] HubMessage cursor
-             * @property {"welcome"|"desired"|"remove"|"preview"|"part"} [body] HubMessage body
+             * @property {"welcome"|"desired"|"remove"|"preview"|"part"|"expected"} [body] HubMessage body
              * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
              */
 
@@ -2651,10 +2869,11 @@ export const spokewise = $root.spokewise = (() => {
              *   remove?: spokewise.v1.Remove.$Shape|null;
              *   preview?: spokewise.v1.Preview.$Shape|null;
              *   part?: Uint8Array|null;
+             *   expected?: spokewise.v1.Expected.$Shape|null;
              *   cursor?: spokewise.v1.Cursor.$Shape|null;
              *   $unknowns?: Array.<Uint8Array>;
              * } & (
-             *   ({ body?: undefined; welcome?: null; desired?: null; remove?: null; preview?: null; part?: null }|{ body?: "welcome"; welcome: spokewise.v1.Welcome.$Shape; desired?: null; remove?: null; preview?: null; part?: null }|{ body?: "desired"; welcome?: null; desired: spokewise.v1.Desired.$Shape; remove?: null; preview?: null; part?: null }|{ body?: "remove"; welcome?: null; desired?: null; remove: spokewise.v1.Remove.$Shape; preview?: null; part?: null }|{ body?: "preview"; welcome?: null; desired?: null; remove?: null; preview: spokewise.v1.Preview.$Shape; part?: null }|{ body?: "part"; welcome?: null; desired?: null; remove?: null; preview?: null; part: Uint8Array })
+             *   ({ body?: undefined; welcome?: null; desired?: null; remove?: null; preview?: null; part?: null; expected?: null }|{ body?: "welcome"; welcome: spokewise.v1.Welcome.$Shape; desired?: null; remove?: null; preview?: null; part?: null; expected?: null }|{ body?: "desired"; welcome?: null; desired: spokewise.v1.Desired.$Shape; remove?: null; preview?: null; part?: null; expected?: null }|{ body?: "remove"; welcome?: null; desired?: null; remove: spokewise.v1.Remove.$Shape; preview?: null; part?: null; expected?: null }|{ body?: "preview"; welcome?: null; desired?: null; remove?: null; preview: spokewise.v1.Preview.$Shape; part?: null; expected?: null }|{ body?: "part"; welcome?: null; desired?: null; remove?: null; preview?: null; part: Uint8Array; expected?: null }|{ body?: "expected"; welcome?: null; desired?: null; remove?: null; preview?: null; part?: null; expected: spokewise.v1.Expected.$Shape })
              * )} spokewise.v1.HubMessage.$Shape
              */
 
@@ -2714,6 +2933,14 @@ export const spokewise = $root.spokewise = (() => {
             HubMessage.prototype.part = null;
 
             /**
+             * HubMessage expected.
+             * @member {spokewise.v1.Expected.$Properties|null|undefined} expected
+             * @memberof spokewise.v1.HubMessage
+             * @instance
+             */
+            HubMessage.prototype.expected = null;
+
+            /**
              * HubMessage cursor.
              * @member {spokewise.v1.Cursor.$Properties|null|undefined} cursor
              * @memberof spokewise.v1.HubMessage
@@ -2726,12 +2953,12 @@ export const spokewise = $root.spokewise = (() => {
 
             /**
              * HubMessage body.
-             * @member {"welcome"|"desired"|"remove"|"preview"|"part"|undefined} body
+             * @member {"welcome"|"desired"|"remove"|"preview"|"part"|"expected"|undefined} body
              * @memberof spokewise.v1.HubMessage
              * @instance
              */
             $Object.defineProperty(HubMessage.prototype, "body", {
-                get: $util.oneOfGetter($oneOfFields = ["welcome", "desired", "remove", "preview", "part"]),
+                get: $util.oneOfGetter($oneOfFields = ["welcome", "desired", "remove", "preview", "part", "expected"]),
                 set: $util.oneOfSetter($oneOfFields)
             });
 
@@ -2763,6 +2990,8 @@ export const spokewise = $root.spokewise = (() => {
                     $root.spokewise.v1.Preview.encode(message.preview, writer.uint32(/* id 5, wireType 2 =*/42).fork(), _depth + 1).ldelim();
                 if (message.part != null && $Object.hasOwnProperty.call(message, "part"))
                     writer.uint32(/* id 6, wireType 2 =*/50).bytes(message.part);
+                if (message.expected != null && $Object.hasOwnProperty.call(message, "expected"))
+                    $root.spokewise.v1.Expected.encode(message.expected, writer.uint32(/* id 7, wireType 2 =*/58).fork(), _depth + 1).ldelim();
                 if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
                     for (let i = 0; i < message.$unknowns.length; ++i)
                         writer.raw(message.$unknowns[i]);
@@ -2840,6 +3069,13 @@ export const spokewise = $root.spokewise = (() => {
                                 break;
                             message.part = reader.bytes();
                             message.body = "part";
+                            continue;
+                        }
+                    case 7: {
+                            if (wireType !== 2)
+                                break;
+                            message.expected = $root.spokewise.v1.Expected.decode(reader, reader.size(), $undefined, _depth + 1, message.expected);
+                            message.body = "expected";
                             continue;
                         }
                     case 4: {
@@ -3054,6 +3290,9 @@ export const spokewise = $root.spokewise = (() => {
              * @property {spokewise.v1.Revision.$Properties|null} [revision] Desired revision
              * @property {Uint8Array|null} [payload] Desired payload
              * @property {string|null} [cluster] Desired cluster
+             * @property {boolean|null} [confirmed] Desired confirmed
+             * @property {boolean|null} [wasInstalled] Desired wasInstalled
+             * @property {Array.<string>|null} [orphanedUids] Desired orphanedUids
              * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
              */
 
@@ -3079,6 +3318,7 @@ export const spokewise = $root.spokewise = (() => {
              * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
              */
             const Desired = function (properties) {
+                this.orphanedUids = [];
                 if (properties)
                     for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
                         if (properties[keys[i]] != null && keys[i] !== "__proto__")
@@ -3118,6 +3358,30 @@ export const spokewise = $root.spokewise = (() => {
             Desired.prototype.cluster = "";
 
             /**
+             * Desired confirmed.
+             * @member {boolean} confirmed
+             * @memberof spokewise.v1.Desired
+             * @instance
+             */
+            Desired.prototype.confirmed = false;
+
+            /**
+             * Desired wasInstalled.
+             * @member {boolean} wasInstalled
+             * @memberof spokewise.v1.Desired
+             * @instance
+             */
+            Desired.prototype.wasInstalled = false;
+
+            /**
+             * Desired orphanedUids.
+             * @member {Array.<string>} orphanedUids
+             * @memberof spokewise.v1.Desired
+             * @instance
+             */
+            Desired.prototype.orphanedUids = $util.emptyArray;
+
+            /**
              * Encodes the specified Desired message. Does not implicitly {@link spokewise.v1.Desired.verify|verify} messages.
              * @function encode
              * @memberof spokewise.v1.Desired
@@ -3141,6 +3405,13 @@ export const spokewise = $root.spokewise = (() => {
                     writer.uint32(/* id 3, wireType 2 =*/26).bytes(message.payload);
                 if (message.cluster != null && $Object.hasOwnProperty.call(message, "cluster") && message.cluster !== "")
                     writer.uint32(/* id 4, wireType 2 =*/34).string(message.cluster);
+                if (message.confirmed != null && $Object.hasOwnProperty.call(message, "confirmed") && message.confirmed !== false)
+                    writer.uint32(/* id 5, wireType 0 =*/40).bool(message.confirmed);
+                if (message.wasInstalled != null && $Object.hasOwnProperty.call(message, "wasInstalled") && message.wasInstalled !== false)
+                    writer.uint32(/* id 6, wireType 0 =*/48).bool(message.wasInstalled);
+                if (message.orphanedUids != null && message.orphanedUids.length)
+                    for (let i = 0; i < message.orphanedUids.length; ++i)
+                        writer.uint32(/* id 7, wireType 2 =*/58).string(message.orphanedUids[i]);
                 if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
                     for (let i = 0; i < message.$unknowns.length; ++i)
                         writer.raw(message.$unknowns[i]);
@@ -3218,6 +3489,32 @@ export const spokewise = $root.spokewise = (() => {
                                 delete message.cluster;
                             continue;
                         }
+                    case 5: {
+                            if (wireType !== 0)
+                                break;
+                            if (value = reader.bool())
+                                message.confirmed = value;
+                            else
+                                delete message.confirmed;
+                            continue;
+                        }
+                    case 6: {
+                            if (wireType !== 0)
+                                break;
+                            if (value = reader.bool())
+                                message.wasInstalled = value;
+                            else
+                                delete message.wasInstalled;
+                            continue;
+                        }
+                    case 7: {
+                            if (wireType !== 2)
+                                break;
+                            if (!(message.orphanedUids && message.orphanedUids.length))
+                                message.orphanedUids = [];
+                            message.orphanedUids.push(reader.stringVerify());
+                            continue;
+                        }
                     }
                     reader.skipType(wireType, _depth, tag);
                     if (!reader.discardUnknown) {
@@ -3238,6 +3535,143 @@ export const spokewise = $root.spokewise = (() => {
             return Desired;
         })();
 
+        v1.Expected = (function() {
+
+            /**
+             * Properties of an Expected.
+             * @typedef {Object} spokewise.v1.Expected.$Properties
+             * @property {Array.<string>|null} [addons] Expected addons
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+
+            /**
+             * Properties of an Expected.
+             * @memberof spokewise.v1
+             * @interface IExpected
+             * @augments spokewise.v1.Expected.$Properties
+             * @deprecated Use spokewise.v1.Expected.$Properties instead.
+             */
+
+            /**
+             * Shape of an Expected.
+             * @typedef {spokewise.v1.Expected.$Properties} spokewise.v1.Expected.$Shape
+             */
+
+            /**
+             * Constructs a new Expected.
+             * @memberof spokewise.v1
+             * @classdesc Represents an Expected.
+             * @constructor
+             * @param {spokewise.v1.Expected.$Properties=} [properties] Properties to set
+             * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
+             */
+            const Expected = function (properties) {
+                this.addons = [];
+                if (properties)
+                    for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
+                        if (properties[keys[i]] != null && keys[i] !== "__proto__")
+                            this[keys[i]] = properties[keys[i]];
+            };
+
+            /**
+             * Expected addons.
+             * @member {Array.<string>} addons
+             * @memberof spokewise.v1.Expected
+             * @instance
+             */
+            Expected.prototype.addons = $util.emptyArray;
+
+            /**
+             * Encodes the specified Expected message. Does not implicitly {@link spokewise.v1.Expected.verify|verify} messages.
+             * @function encode
+             * @memberof spokewise.v1.Expected
+             * @static
+             * @param {spokewise.v1.Expected.$Properties} message Expected message or plain object to encode
+             * @param {$protobuf.Writer} [writer] Writer to encode to
+             * @returns {$protobuf.Writer} Writer
+             */
+            Expected.encode = function (message, writer, _depth) {
+                if (!writer)
+                    writer = $Writer.create();
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $util.recursionLimit)
+                    throw $Error("max depth exceeded");
+                if (message.addons != null && message.addons.length)
+                    for (let i = 0; i < message.addons.length; ++i)
+                        writer.uint32(/* id 1, wireType 2 =*/10).string(message.addons[i]);
+                if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
+                    for (let i = 0; i < message.$unknowns.length; ++i)
+                        writer.raw(message.$unknowns[i]);
+                return writer;
+            };
+
+            /**
+             * Decodes an Expected message from the specified reader or buffer.
+             * @function decode
+             * @memberof spokewise.v1.Expected
+             * @static
+             * @param {$protobuf.Reader|Uint8Array} reader Reader or buffer to decode from
+             * @param {number} [length] Message length if known beforehand
+             * @returns {spokewise.v1.Expected & spokewise.v1.Expected.$Shape} Expected
+             * @throws {Error} If the payload is not a reader or valid buffer
+             * @throws {$protobuf.util.ProtocolError} If required fields are missing
+             */
+            Expected.decode = function (reader, length, _end, _depth, _target) {
+                if (!(reader instanceof $Reader))
+                    reader = $Reader.create(reader);
+                if (_depth === $undefined)
+                    _depth = 0;
+                if (_depth > $Reader.recursionLimit)
+                    throw $Error("max depth exceeded");
+                let end, message;
+                if (length === $undefined)
+                    end = reader.len;
+                else {
+                    end = reader.pos + length;
+                    if (end > reader.len)
+                        throw $RangeError("index out of range");
+                    length = reader.len;
+                    reader.len = end;
+                }
+                message = _target || new $root.spokewise.v1.Expected();
+                while (reader.pos < end) {
+                    let start = reader.pos;
+                    let tag = reader.tag();
+                    if (tag === _end) {
+                        _end = $undefined;
+                        break;
+                    }
+                    let wireType = tag & 7;
+                    switch (tag >>>= 3) {
+                    case 1: {
+                            if (wireType !== 2)
+                                break;
+                            if (!(message.addons && message.addons.length))
+                                message.addons = [];
+                            message.addons.push(reader.stringVerify());
+                            continue;
+                        }
+                    }
+                    reader.skipType(wireType, _depth, tag);
+                    if (!reader.discardUnknown) {
+                        $util.makeProp(message, "$unknowns", false);
+                        (message.$unknowns || (message.$unknowns = [])).push(reader.raw(start, reader.pos));
+                    }
+                }
+                if (length !== $undefined) {
+                    if (reader.pos !== end)
+                        throw $RangeError("index out of range");
+                    reader.len = length;
+                }
+                if (_end !== $undefined)
+                    throw $Error("missing end group");
+                return message;
+            };
+
+            return Expected;
+        })();
+
         v1.Remove = (function() {
 
             /**
@@ -3247,6 +3681,7 @@ export const spokewise = $root.spokewise = (() => {
              * @property {string|null} [order] Remove order
              * @property {Array.<string>|null} [uids] Remove uids
              * @property {string|null} [deletionPolicy] Remove deletionPolicy
+             * @property {boolean|null} [wasInstalled] Remove wasInstalled
              * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
              */
 
@@ -3312,6 +3747,14 @@ export const spokewise = $root.spokewise = (() => {
             Remove.prototype.deletionPolicy = "";
 
             /**
+             * Remove wasInstalled.
+             * @member {boolean} wasInstalled
+             * @memberof spokewise.v1.Remove
+             * @instance
+             */
+            Remove.prototype.wasInstalled = false;
+
+            /**
              * Encodes the specified Remove message. Does not implicitly {@link spokewise.v1.Remove.verify|verify} messages.
              * @function encode
              * @memberof spokewise.v1.Remove
@@ -3336,6 +3779,8 @@ export const spokewise = $root.spokewise = (() => {
                         writer.uint32(/* id 3, wireType 2 =*/26).string(message.uids[i]);
                 if (message.deletionPolicy != null && $Object.hasOwnProperty.call(message, "deletionPolicy") && message.deletionPolicy !== "")
                     writer.uint32(/* id 4, wireType 2 =*/34).string(message.deletionPolicy);
+                if (message.wasInstalled != null && $Object.hasOwnProperty.call(message, "wasInstalled") && message.wasInstalled !== false)
+                    writer.uint32(/* id 5, wireType 0 =*/40).bool(message.wasInstalled);
                 if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
                     for (let i = 0; i < message.$unknowns.length; ++i)
                         writer.raw(message.$unknowns[i]);
@@ -3413,6 +3858,15 @@ export const spokewise = $root.spokewise = (() => {
                                 message.deletionPolicy = value;
                             else
                                 delete message.deletionPolicy;
+                            continue;
+                        }
+                    case 5: {
+                            if (wireType !== 0)
+                                break;
+                            if (value = reader.bool())
+                                message.wasInstalled = value;
+                            else
+                                delete message.wasInstalled;
                             continue;
                         }
                     }
@@ -3659,6 +4113,7 @@ export const spokewise = $root.spokewise = (() => {
              * @property {string|null} [id] Previewed id
              * @property {string|null} [diff] Previewed diff
              * @property {Array.<string>|null} [errors] Previewed errors
+             * @property {Array.<string>|null} [notes] Previewed notes
              * @property {Array.<Uint8Array>} [$unknowns] Unknown fields preserved while decoding when enabled
              */
 
@@ -3685,6 +4140,7 @@ export const spokewise = $root.spokewise = (() => {
              */
             const Previewed = function (properties) {
                 this.errors = [];
+                this.notes = [];
                 if (properties)
                     for (let keys = $Object.keys(properties), i = 0; i < keys.length; ++i)
                         if (properties[keys[i]] != null && keys[i] !== "__proto__")
@@ -3716,6 +4172,14 @@ export const spokewise = $root.spokewise = (() => {
             Previewed.prototype.errors = $util.emptyArray;
 
             /**
+             * Previewed notes.
+             * @member {Array.<string>} notes
+             * @memberof spokewise.v1.Previewed
+             * @instance
+             */
+            Previewed.prototype.notes = $util.emptyArray;
+
+            /**
              * Encodes the specified Previewed message. Does not implicitly {@link spokewise.v1.Previewed.verify|verify} messages.
              * @function encode
              * @memberof spokewise.v1.Previewed
@@ -3738,6 +4202,9 @@ export const spokewise = $root.spokewise = (() => {
                 if (message.errors != null && message.errors.length)
                     for (let i = 0; i < message.errors.length; ++i)
                         writer.uint32(/* id 3, wireType 2 =*/26).string(message.errors[i]);
+                if (message.notes != null && message.notes.length)
+                    for (let i = 0; i < message.notes.length; ++i)
+                        writer.uint32(/* id 4, wireType 2 =*/34).string(message.notes[i]);
                 if (message.$unknowns != null && $Object.hasOwnProperty.call(message, "$unknowns"))
                     for (let i = 0; i < message.$unknowns.length; ++i)
                         writer.raw(message.$unknowns[i]);
@@ -3806,6 +4273,14 @@ export const spokewise = $root.spokewise = (() => {
                             if (!(message.errors && message.errors.length))
                                 message.errors = [];
                             message.errors.push(reader.stringVerify());
+                            continue;
+                        }
+                    case 4: {
+                            if (wireType !== 2)
+                                break;
+                            if (!(message.notes && message.notes.length))
+                                message.notes = [];
+                            message.notes.push(reader.stringVerify());
                             continue;
                         }
                     }

@@ -4,6 +4,7 @@ import { DNS_LABEL } from "../names.ts";
 import type { PinnedChart } from "./addon-types/helm.ts";
 import { ADDON_TYPE_NAMES, ADDON_TYPES, type AddonTypeName } from "./addon-types/index.ts";
 import { conditions } from "./condition.ts";
+import { objectRules, type ObjectRule } from "./object-rules.ts";
 import { clusterFailure, pendingRemoval, rolloutStatus } from "./rollout-status.ts";
 import { rolloutSpec } from "./rollout.ts";
 import { labelSelector } from "./selector.ts";
@@ -28,6 +29,7 @@ const override = z.object({
     .describe(
       'Fields to remove before this override is merged, such as "metrics.proxy". Write a dot in a key as "\\.".',
     ),
+  objectRules: objectRules.optional().describe("In place of spec.objectRules."),
   // The CRD generator takes defaults, required fields and rules out of whatever is marked partial.
   ...typeBlocks((schema) => schema.meta({ ...schema.meta(), "x-spokewise-partial": true })),
 });
@@ -49,6 +51,7 @@ export const addonSpec = z
         "What removal does. Delete keeps Namespaces, CRDs and PersistentVolumeClaims; Purge also removes those that the addon created; Orphan keeps everything.",
       ),
     adopt: z.boolean().optional().describe("Take over objects that already exist, instead of reporting a conflict."),
+    objectRules: objectRules.optional(),
     dependsOn: z
       .array(z.string().max(63).regex(DNS_LABEL))
       .max(32)
@@ -109,6 +112,8 @@ export interface AddonPayload {
   chart?: PinnedChart;
   adopt: boolean;
   deletionPolicy: DeletionPolicy;
+  /** After overrides. Missing if there are none. */
+  objectRules?: ObjectRule[];
 }
 
 export function typeOf(addon: { spec: Partial<Addon["spec"]> }): AddonTypeName | undefined {

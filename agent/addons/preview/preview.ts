@@ -50,6 +50,7 @@ export async function preview(
   const end = diff.lastIndexOf("\n", STATUS_LIMITS.diffLength - CUT_OFF.length - 1) + 1;
   return {
     id,
+    notes: [],
     diff: end < diff.length ? diff.slice(0, end) + CUT_OFF : diff,
     errors: errors
       .slice(0, STATUS_LIMITS.listed)

@@ -29,7 +29,7 @@ export function withPreviews(
       const { preview } = await import("./preview.ts");
       answer(await preview(question, { ...options, installed: installed(question.addon) }));
     } catch (error) {
-      answer({ id: question.id, diff: "", errors: [errorMessage(error)] });
+      answer({ id: question.id, diff: "", errors: [errorMessage(error)], notes: [] });
     }
     waiting--;
   }
@@ -52,7 +52,7 @@ export function withPreviews(
       const question = message.preview;
       if (!question) return keeper.receive(message);
       if (waiting >= MAX_WAITING)
-        return answer({ id: question.id, diff: "", errors: ["The agent is busy with other diffs"] });
+        return answer({ id: question.id, diff: "", errors: ["The agent is busy with other diffs"], notes: [] });
       waiting++;
       latest = latest.then(() => work(question));
     },

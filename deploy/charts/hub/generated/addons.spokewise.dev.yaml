@@ -1142,6 +1142,57 @@ spec:
                           type: string
                           minLength: 1
                           maxLength: 512
+                      objectRules:
+                        description: In place of spec.objectRules.
+                        maxItems: 128
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - target
+                          properties:
+                            target:
+                              type: object
+                              description: The objects that this rule is for, as in Kustomize. {} is all of the addon's.
+                              properties:
+                                group:
+                                  description: The API group, or a regular expression for the whole of it.
+                                  type: string
+                                  maxLength: 253
+                                version:
+                                  description: The API version, or a regular expression for the whole of it.
+                                  type: string
+                                  maxLength: 253
+                                kind:
+                                  description: The kind, or a regular expression for the whole of it.
+                                  type: string
+                                  maxLength: 253
+                                namespace:
+                                  description: The namespace, or a regular expression for the whole of it.
+                                  type: string
+                                  maxLength: 253
+                                name:
+                                  description: The name, or a regular expression for the whole of it.
+                                  type: string
+                                  maxLength: 253
+                                labelSelector:
+                                  description: As for kubectl's -l, on the labels in the manifest.
+                                  type: string
+                                  maxLength: 1024
+                            ignore:
+                              description: JSON pointers, such as /spec/replicas, to fields that are set at creation and then left alone.
+                              maxItems: 64
+                              type: array
+                              items:
+                                type: string
+                                maxLength: 512
+                                pattern: ^\/.+$
+                            recreate:
+                              description: "Delete and create the object when a field changes that can't be updated. Default: only Jobs and role bindings. Never for Namespaces, CRDs and volumes."
+                              type: boolean
+                            strict:
+                              description: Also remove the fields that people add by hand.
+                              type: boolean
                       agent:
                         type: object
                         description: The agent itself, which upgrades to this image.
@@ -2058,6 +2109,57 @@ spec:
                 adopt:
                   description: Take over objects that already exist, instead of reporting a conflict.
                   type: boolean
+                objectRules:
+                  maxItems: 128
+                  type: array
+                  description: How some of the addon's objects are treated. Where rules differ on one object, the last one counts.
+                  items:
+                    type: object
+                    required:
+                      - target
+                    properties:
+                      target:
+                        type: object
+                        description: The objects that this rule is for, as in Kustomize. {} is all of the addon's.
+                        properties:
+                          group:
+                            description: The API group, or a regular expression for the whole of it.
+                            type: string
+                            maxLength: 253
+                          version:
+                            description: The API version, or a regular expression for the whole of it.
+                            type: string
+                            maxLength: 253
+                          kind:
+                            description: The kind, or a regular expression for the whole of it.
+                            type: string
+                            maxLength: 253
+                          namespace:
+                            description: The namespace, or a regular expression for the whole of it.
+                            type: string
+                            maxLength: 253
+                          name:
+                            description: The name, or a regular expression for the whole of it.
+                            type: string
+                            maxLength: 253
+                          labelSelector:
+                            description: As for kubectl's -l, on the labels in the manifest.
+                            type: string
+                            maxLength: 1024
+                      ignore:
+                        description: JSON pointers, such as /spec/replicas, to fields that are set at creation and then left alone.
+                        maxItems: 64
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 512
+                          pattern: ^\/.+$
+                      recreate:
+                        description: "Delete and create the object when a field changes that can't be updated. Default: only Jobs and role bindings. Never for Namespaces, CRDs and volumes."
+                        type: boolean
+                      strict:
+                        description: Also remove the fields that people add by hand.
+                        type: boolean
                 dependsOn:
                   description: Addons that must be Available on a cluster before this one is installed there, and that leave after it.
                   maxItems: 32
