@@ -1,6 +1,7 @@
 import type { KubeClient } from "../shared/kube/client.ts";
 import type { EventRecorder } from "../shared/kube/events.ts";
 import type { Logger } from "../shared/log.ts";
+import type { Payloads } from "./desired/payloads.ts";
 import type { Fleet } from "./fleet.ts";
 import type { Replicas } from "./replicas.ts";
 import type { Rollouts } from "./rollout/controller.ts";
@@ -18,6 +19,7 @@ export interface HubContext {
   fleet: Fleet;
   replicas: Replicas;
   revisions: RevisionCache;
+  payloads: Payloads;
   recordEvent: EventRecorder;
 }
 

@@ -9,6 +9,7 @@ import { aborted } from "../shared/wait.ts";
 import { startAuthority } from "./authority/authority.ts";
 import type { HubContext } from "./context.ts";
 import { lead } from "./controllers/leader.ts";
+import { createPayloads } from "./desired/payloads.ts";
 import { watchFleet } from "./fleet.ts";
 import { startGateway } from "./gateway/gateway.ts";
 import { exportFleetGauges, markLeader } from "./monitoring/gauges.ts";
@@ -30,6 +31,7 @@ await runProgram("hub", env, async ({ log, signal, markReady }) => {
   const kube = createKubeClient(serviceAccountConnection(env));
   const fleet = watchFleet(kube, log, signal);
   const replicas = joinReplicas({ kube, log, signal, self, leaseSeconds });
+  const revisions = startRevisionCache({ kube, fleet, log, signal });
   const context: HubContext = {
     kube,
     log,
@@ -37,7 +39,8 @@ await runProgram("hub", env, async ({ log, signal, markReady }) => {
     settings,
     fleet,
     replicas,
-    revisions: startRevisionCache({ kube, fleet, log, signal }),
+    revisions,
+    payloads: createPayloads({ fleet, revisions }),
     recordEvent: createEventRecorder(kube, log, "spokewise-hub"),
   };
   const relay = createRelay({ ...relaySettings(env, watchStoreSecret(context, env.SPOKEWISE_STORE_SECRET)), log });

@@ -31,7 +31,9 @@ export interface RecordTypes {
     cluster: string;
     addon: string;
     addonUIDs: string[];
+    orphanedUIDs?: string[];
     deletionPolicy: DeletionPolicy;
+    wasInstalled?: boolean;
     fingerprint: string;
     /** Addons whose removal waits for this one. */
     outlastedBy?: string[];

@@ -4,6 +4,7 @@ export const STATUS_LIMITS = {
   reasonLength: 100,
   /** Failing objects listed for one cluster, and failing clusters for one Addon. */
   failures: 10,
+  foreignFields: 20,
   detailsBytes: 32 * 1024,
   /** Entries in a SpokeCluster's lists. */
   listed: 50,

@@ -19,6 +19,8 @@ export interface WantedChart {
   source: ChartSource;
 }
 
+export const FETCHING_CHART = "FetchingChart";
+
 /** An inline archive is large, and this is asked for each cluster. */
 const archiveDigests = new WeakMap<ChartSource, string>();
 
@@ -39,5 +41,5 @@ export function pinnedChart(fleet: Fleet, pin: string): Problem | { kind: "chart
   const { chart, failure } = fleet.record("chart", pin)?.value ?? {};
   if (chart) return { kind: "chart", chart };
   if (failure) return { kind: "problem", ...failure };
-  return { kind: "problem", pending: true, reason: "FetchingChart", message: "The hub is fetching the chart" };
+  return { kind: "problem", pending: true, reason: FETCHING_CHART, message: "The hub is fetching the chart" };
 }

@@ -1,7 +1,6 @@
 import type { ChartRequest, ChartResponse } from "../../proto/service.ts";
 import type { HubContext } from "../context.ts";
 import { orderFor } from "../desired/orders.ts";
-import type { Payloads } from "../desired/payloads.ts";
 import type { Caller } from "../gateway/caller.ts";
 import { Refusal } from "../gateway/refusal.ts";
 import type { Previews } from "../rollout/previews.ts";
@@ -11,7 +10,7 @@ import { CHUNK_BYTES, chunkName, readChunk } from "./archives.ts";
 const CACHED_CHUNKS = 128;
 
 /** Hands a spoke the next part of a chart, if that very chart is what the spoke is to run or is asked about. */
-export function createFetchChart({ kube, fleet }: HubContext, payloads: Payloads, previews: Previews) {
+export function createFetchChart({ kube, fleet, payloads }: HubContext, previews: Previews) {
   const cache = new Map<string, Promise<Buffer>>();
 
   async function load(name: string): Promise<Buffer> {
@@ -31,7 +30,8 @@ export function createFetchChart({ kube, fleet }: HubContext, payloads: Payloads
   }
 
   return async ({ addon, digest, offset }: ChartRequest, caller: Caller): Promise<ChartResponse> => {
-    const order = orderFor(fleet, payloads, addon, caller);
+    // An agent that asks holds the addon, whichever Addon of the name that came from.
+    const order = orderFor(fleet, payloads, addon, caller, { uid: "" });
     const placed = order?.kind === "desired" ? order.chart : undefined;
     const previewed = placed?.digest === digest ? undefined : await previews.chartFor(caller.cluster, addon, digest);
     const chart = previewed?.chart ?? placed;

@@ -124,7 +124,7 @@ export async function diffAddon(hub: Target, request: PreviewRequest, timeoutMs:
     gained: namesOf(({ had }) => !had),
     lost: namesOf(({ gets }) => !gets),
     groups: answered
-      .map(({ clusters: members, diff, errors }) => ({ clusters: members.sort(), diff, errors }))
+      .map(({ clusters: members, diff, errors, notes = [] }) => ({ clusters: members.sort(), diff, errors, notes }))
       .sort(
         (one, other) =>
           other.clusters.length - one.clusters.length || (one.clusters.join() < other.clusters.join() ? -1 : 1),

@@ -114,7 +114,7 @@ function viewCluster(cluster: SpokeCluster) {
 }
 
 function viewPlacement(placement: ClusterAddon, connected: boolean, generation: number | undefined) {
-  const { addonGeneration, revision, objects, failures = [], details } = placement.status ?? {};
+  const { addonGeneration, revision, objects, failures = [], foreignFields = [], details } = placement.status ?? {};
   // In a rollout, a cluster is meant to run an earlier generation until its wave.
   const isCurrent = placement.spec.revisionID
     ? placement.spec.revisionID === placement.status?.revisionID
@@ -136,6 +136,7 @@ function viewPlacement(placement: ClusterAddon, connected: boolean, generation: 
     revision,
     objects,
     failures,
+    foreignFields,
     vips: vipHolders(details),
     details,
   };

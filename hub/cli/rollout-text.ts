@@ -15,7 +15,7 @@ export function sampleText({ clusters, sample }: Pick<PendingRemoval, "clusters"
 }
 
 export function removalText(removal: PendingRemoval): string {
-  return `${printable(removal.message)}\nIt would leave: ${sampleText(removal)}`;
+  return `${printable(removal.message)}\n${removal.edit ? "It waits on" : "It would leave"}: ${sampleText(removal)}`;
 }
 
 export function progressText(

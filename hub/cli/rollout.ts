@@ -84,6 +84,7 @@ export async function request(hub: Target, name: string, verb: string): Promise<
 }
 
 export async function confirmRemoval(hub: Target, name: string): Promise<void> {
-  await annotate(hub, name, CONFIRM_REMOVAL_ANNOTATION, "true");
+  // A new value, since one that was there before an edit's question doesn't answer it.
+  await annotate(hub, name, CONFIRM_REMOVAL_ANNOTATION, `true@${randomBytes(4).toString("hex")}`);
   await followAddon(hub, name, ANSWER_MS, (addon) => (addon?.status?.pendingRemoval ? undefined : true));
 }

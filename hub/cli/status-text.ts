@@ -56,6 +56,9 @@ function placementSections(heading: string, rows: [string, PlacementView][]): st
   const failures = rows.flatMap(([name, placement]) =>
     placement.failures.map(({ object, message }) => [name, object, message]),
   );
+  const foreignFields = rows.flatMap(([name, placement]) =>
+    placement.foreignFields.map(({ object, field, state, manager }) => [name, object, field, state, manager]),
+  );
   const details = rows.flatMap(([name, placement]) => {
     const rest = withoutVips(placement.details);
     return rest ? [[name, rest]] : [];
@@ -66,6 +69,7 @@ function placementSections(heading: string, rows: [string, PlacementView][]): st
       rows.map(([name, { state, reason, message }]) => [name, stateCell(state), reason, message]),
     ),
     failures.length > 0 && table([heading, "FAILING OBJECT", "MESSAGE"], failures),
+    foreignFields.length > 0 && table([heading, "OBJECT", "FOREIGN FIELD", "STATE", "MANAGER"], foreignFields),
     vipTable(heading, rows),
     details.length > 0 && toYaml(Object.fromEntries(details)).trimEnd().split("\n").map(printable).join("\n"),
   );

@@ -5,6 +5,7 @@ import type { Outcome } from "../../shared/work-queue.ts";
 import type { LeaderContext } from "../context.ts";
 import { addonStatus } from "../status/addon.ts";
 import { RECHECK_DEPENDENTS, withoutPlacements } from "./dependents.ts";
+import { orphanTombstones } from "./withdrawal.ts";
 
 /** Most changes are confirmed within this time, and then need one status write instead of two. */
 const INTERIM_STATUS_DELAY_MS = 150;
@@ -29,6 +30,7 @@ export function createAddonReconciler(context: LeaderContext) {
     if (!deletionTimestamp && !hasFinalizer(addon)) {
       return fleet.addons.observe(await kube.patch(addons, { name }, { metadata: finalizerPatch(addon, true) }));
     }
+    await orphanTombstones(context, addon);
     // An Addon that is made again under this name must not inherit the rollout.
     const mayGo = deletionTimestamp && !fleet.record("rollout", name);
     if (mayGo && (await withoutPlacements(context, "addon", [name])).length > 0)
@@ -45,7 +47,9 @@ export function createAddonReconciler(context: LeaderContext) {
         interimSince.set(name, since);
         return { againInMs: delayMs };
       }
-      const patch = { metadata: { uid }, status: { rollout: null, pendingRemoval: null, ...status } };
+      // A merge patch keeps what it doesn't name.
+      const pendingRemoval = status.pendingRemoval ? { edit: null, ...status.pendingRemoval } : null;
+      const patch = { metadata: { uid }, status: { rollout: null, ...status, pendingRemoval } };
       const start = performance.now();
       fleet.addons.observe(await kube.patch(addons, { name }, patch, "status"));
       const end = performance.now();

@@ -39,6 +39,7 @@ export function lead(hub: HubContext): void {
   const removalGuard = leadRemovalGuard(hub, (addon) => {
     wakePlacements("addon", addon);
     addons.add(addon);
+    rollouts.wake(addon);
   });
   const isUninstalling = createUninstallGuard(hub.kube);
   const context: LeaderContext = { ...hub, isUninstalling, creating: new Set(), rollouts, removalGuard };

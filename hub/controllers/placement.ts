@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Addon } from "../../shared/api/addon.ts";
 import type { ClusterAddon } from "../../shared/api/cluster-addon.ts";
 import { clusterAddons, placementName, splitPlacementName } from "../../shared/api/resources.ts";
@@ -8,6 +9,7 @@ import { ADDON_LABEL, CLUSTER_LABEL, FINALIZER } from "../../shared/names.ts";
 import type { Outcome } from "../../shared/work-queue.ts";
 import type { LeaderContext } from "../context.ts";
 import { belongsOn } from "../fleet.ts";
+import type { RecordTypes } from "../records.ts";
 import { unknownStatus, writePlacementStatus } from "../status/placement.ts";
 import { awaitRemoval, withdraw } from "./withdrawal.ts";
 
@@ -16,6 +18,18 @@ const MAX_ADDON_UIDS = 8;
 function withUID(earlier: string[], addon: Addon): string[] {
   const uid = addon.metadata.uid ?? "";
   return [...new Set(earlier.filter((other) => other !== uid)), uid].slice(-MAX_ADDON_UIDS);
+}
+
+/** The Addons of this name that the spoke may hold, from the tombstone and the ClusterAddon that are being replaced. */
+function historyOf(addon: Addon, tombstone: RecordTypes["tombstone"] | undefined, placement: ClusterAddon | undefined) {
+  const earlier = [tombstone, placement && { ...placement.spec, deletionPolicy: placement.spec.removal }];
+  const addonUIDs = withUID(
+    earlier.flatMap((each) => each?.addonUIDs ?? []),
+    addon,
+  );
+  const orphaned = earlier.flatMap((each) => (each?.deletionPolicy === "Orphan" ? each.addonUIDs : each?.orphanedUIDs));
+  const orphanedUIDs = addonUIDs.slice(0, -1).filter((uid) => orphaned.includes(uid));
+  return { addonUIDs, orphanedUIDs: orphanedUIDs.length > 0 ? orphanedUIDs : undefined };
 }
 
 /** Keeps one ClusterAddon for each pair of an Addon and a cluster that it selects. */
@@ -33,7 +47,7 @@ export async function reconcilePlacement(context: LeaderContext, key: string): P
   }
   if (!placement) return;
   return placement.spec.removal
-    ? awaitRemoval(context, placement, cluster)
+    ? awaitRemoval(context, placement, addon, cluster)
     : withdraw(context, placement, addon, cluster);
 }
 
@@ -45,7 +59,7 @@ async function place(
 ): Promise<void> {
   const { kube, fleet } = context;
   const tombstone = fleet.record("tombstone", placementName(addon.metadata.name, cluster.metadata.name));
-  const addonUIDs = withUID([...(tombstone?.value.addonUIDs ?? []), ...(placement?.spec.addonUIDs ?? [])], addon);
+  const history = historyOf(addon, tombstone?.value, placement);
 
   if (!placement || placement.metadata.deletionTimestamp || placement.spec.removal) {
     if (placement) {
@@ -53,11 +67,13 @@ async function place(
       await releaseFinalizer(kube, clusterAddons, placement);
       if (!placement.metadata.deletionTimestamp) await kube.delete(clusterAddons, placement.metadata);
     }
-    return create(context, addon, cluster, addonUIDs);
+    return create(context, addon, cluster, history);
   }
 
-  if (!hasFinalizer(placement) || addonUIDs.join() !== placement.spec.addonUIDs.join()) {
-    const patch = { metadata: finalizerPatch(placement, true), spec: { addonUIDs } };
+  const { addonUIDs, orphanedUIDs } = placement.spec;
+  if (!hasFinalizer(placement) || !isDeepStrictEqual(history, { addonUIDs, orphanedUIDs })) {
+    const spec = { ...history, orphanedUIDs: history.orphanedUIDs ?? null };
+    const patch = { metadata: finalizerPatch(placement, true), spec };
     return fleet.placements.observe(await kube.patch(clusterAddons, placement.metadata, patch));
   }
   if (tombstone) await fleet.deleteRecord(tombstone);
@@ -70,13 +86,13 @@ async function create(
   { kube, fleet, creating }: LeaderContext,
   { metadata: { name: addon } }: Addon,
   { metadata: { name: cluster } }: SpokeCluster,
-  addonUIDs: string[],
+  history: ReturnType<typeof historyOf>,
 ) {
   const name = placementName(addon, cluster);
   const metadata = { name, labels: { [ADDON_LABEL]: addon, [CLUSTER_LABEL]: cluster }, finalizers: [FINALIZER] };
   creating.add(name);
   try {
-    fleet.placements.observe(await kube.create(clusterAddons, { metadata, spec: { addon, cluster, addonUIDs } }));
+    fleet.placements.observe(await kube.create(clusterAddons, { metadata, spec: { addon, cluster, ...history } }));
   } finally {
     creating.delete(name);
   }

@@ -1,3 +1,4 @@
+import pMap from "p-map";
 import type { Addon, DeletionPolicy } from "../../shared/api/addon.ts";
 import type { ClusterAddon } from "../../shared/api/cluster-addon.ts";
 import { addons, clusterAddons, spokeClusters } from "../../shared/api/resources.ts";
@@ -10,8 +11,9 @@ import type { Outcome } from "../../shared/work-queue.ts";
 import { isEnrolled } from "../authority/identities.ts";
 import type { LeaderContext } from "../context.ts";
 import { outlastedBy, placedDependents } from "../desired/dependencies.ts";
+import { wasInstalled } from "../desired/orders.ts";
 import { belongsOn } from "../fleet.ts";
-import { readRecord, writeRecord } from "../records.ts";
+import { readRecord, writeRecord, type HubRecord } from "../records.ts";
 import { howToConfirm } from "../rollout/removal-guard.ts";
 import { unknownStatus, writePlacementStatus } from "../status/placement.ts";
 
@@ -79,16 +81,24 @@ export async function withdraw(
 export async function awaitRemoval(
   context: LeaderContext,
   placement: ClusterAddon,
+  addon: Addon | undefined,
   cluster: SpokeCluster | undefined,
 ): Promise<Outcome> {
-  const { kube, settings } = context;
+  const { kube, fleet, settings } = context;
   const { deletionTimestamp } = placement.metadata;
   // A restore brings the order back, but not the deletion.
   if (!deletionTimestamp) await kube.delete(clusterAddons, placement.metadata);
   if (!deletionTimestamp || !hasFinalizer(placement)) return;
 
+  if (addon?.spec.deletionPolicy === "Orphan" && placement.spec.removal !== "Orphan") {
+    const patch = { metadata: { uid: placement.metadata.uid }, spec: { removal: "Orphan" } };
+    return fleet.placements.observe(await kube.patch(clusterAddons, placement.metadata, patch));
+  }
+  // Orphan leaves nothing to wait for, so a spoke that can't answer holds up no deletion. It gets a tombstone.
+  const canAnswer = isTrue(cluster, "Connected") && findCondition(placement, "Applied")?.reason !== "TypeNotAllowed";
+  const isLetGo = placement.spec.removal === "Orphan" && addon?.metadata.deletionTimestamp && !canAnswer;
   const forced = cluster?.metadata.deletionTimestamp && cluster.metadata.annotations?.[FORCE_ANNOTATION] === "true";
-  if (cluster && !forced && isEnrolled(context.fleet.record("identity", placement.spec.cluster))) {
+  if (cluster && !forced && !isLetGo && isEnrolled(fleet.record("identity", placement.spec.cluster))) {
     if (isTrue(cluster, "Connected")) return;
     const awaySince = findCondition(cluster, "Connected")?.lastTransitionTime ?? deletionTimestamp;
     const deadline = Math.max(Date.parse(deletionTimestamp), Date.parse(awaySince)) + settings.removalDeadlineMs;
@@ -101,13 +111,27 @@ export async function awaitRemoval(
   await giveUp(context, placement, placement.spec.removal ?? "Delete", cluster);
 }
 
+/** Orphan counts also where the hub has stopped waiting for the spoke. */
+export async function orphanTombstones({ kube, fleet }: LeaderContext, { metadata, spec }: Addon): Promise<void> {
+  if (spec.deletionPolicy !== "Orphan") return;
+  const outdated = fleet
+    .recordsOf("tombstone")
+    .filter(({ value }) => value.addon === metadata.name && value.deletionPolicy !== "Orphan")
+    .filter(({ value }) => value.addonUIDs.at(-1) === metadata.uid);
+  async function orphan(record: HubRecord<"tombstone">): Promise<void> {
+    const value = { ...record.value, deletionPolicy: "Orphan" } as const;
+    fleet.records.observe(await writeRecord(kube, "tombstone", record.name, value, record));
+  }
+  await pMap(outdated, orphan, { concurrency: 16 });
+}
+
 async function giveUp(
   { kube, fleet, recordEvent }: LeaderContext,
   placement: ClusterAddon,
   deletionPolicy: DeletionPolicy,
   record: SpokeCluster | undefined,
 ) {
-  const { addon, cluster, addonUIDs } = placement.spec;
+  const { addon, cluster, addonUIDs, orphanedUIDs } = placement.spec;
   const { name } = placement.metadata;
   const identity = await readRecord(kube, "identity", cluster);
   if (isEnrolled(identity)) {
@@ -116,7 +140,9 @@ async function giveUp(
       addon,
       cluster,
       addonUIDs,
+      orphanedUIDs,
       deletionPolicy,
+      wasInstalled: wasInstalled(placement),
       fingerprint,
       outlastedBy: outlastedBy(fleet, addon),
     };
@@ -125,7 +151,7 @@ async function giveUp(
     );
   }
   await releaseFinalizer(kube, clusterAddons, placement);
-  if (!identity || !record) return;
+  if (!identity || !record || deletionPolicy === "Orphan") return;
   const outlook =
     isEnrolled(identity) && !record.metadata.deletionTimestamp
       ? "it will be removed when the cluster returns"

@@ -1,11 +1,12 @@
 import type { Addon, TypeBlock } from "../../shared/api/addon.ts";
 import type { AddonTypeName } from "../../shared/api/addon-types/index.ts";
+import type { ObjectRule } from "../../shared/api/object-rules.ts";
+import { isMap } from "../../shared/json.ts";
 
 type Override = NonNullable<Addon["spec"]["overrides"]>[number];
 
-function isMap(value: unknown): value is TypeBlock {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+/** The one field outside the type block that overrides can change. */
+const RULES = "objectRules";
 
 /** Maps merge key by key; anything else, lists too, is replaced. Neither argument changes. */
 export function deepMerge(base: TypeBlock, over: TypeBlock): TypeBlock {
@@ -24,6 +25,17 @@ function without(block: TypeBlock, [key = "", ...rest]: string[]): TypeBlock {
   if (Array.isArray(child))
     throw new Error(`unset can't reach into the list "${key}"; an override replaces a list whole`);
   return isMap(child) ? { ...block, [key]: without(child, rest) } : block;
+}
+
+/** The rules after the overrides at these indexes, with the field that they come from. */
+export function rulesAfter(
+  { objectRules = [], overrides = [] }: Pick<Addon["spec"], "objectRules" | "overrides">,
+  matching: number[],
+): { field: string; rules: ObjectRule[] } {
+  const last = matching.findLast((index) => overrides[index]?.objectRules ?? overrides[index]?.unset?.includes(RULES));
+  return last === undefined
+    ? { field: RULES, rules: objectRules }
+    : { field: `overrides[${last}].${RULES}`, rules: overrides[last]?.objectRules ?? [] };
 }
 
 /** The type block after these overrides, in order. A path in `unset` may leave out the type's name. */

@@ -9,7 +9,13 @@ import { sourceOf } from "../rollout/revision.ts";
 import { createRenderer, liveSource, problem, remember } from "./renderer.ts";
 import type { Problem, Renderer, Rendition, Source } from "./renderer.ts";
 
-export type Payloads = ReturnType<typeof createPayloads>;
+export interface Payloads {
+  /** `revision` is for asking about another than the one that the cluster is pinned to. */
+  render(addon: Addon, cluster: SpokeCluster, revision?: RevisionEntry): Rendition | Problem;
+  pinOf(addon: Addon, cluster: string): RevisionEntry | undefined;
+  /** The Addon, or one of its Secrets, charts, revisions or dependencies, has changed. Returns the way to stop. */
+  onChange(handler: (addon: string) => void): () => void;
+}
 
 /** For the moment until the leader has pinned a revision and this replica has read it. It is worth no status. */
 export const UNDECIDED: Problem = { ...problem("Undecided", "The hub has yet to choose a revision"), pending: true };
@@ -23,10 +29,10 @@ function essenceOf(record: HubRecord | undefined): string {
 }
 
 /** What each cluster is to be sent: the Addon as it is, or with a rollout, the revision that the cluster is pinned to. */
-export function createPayloads({ fleet, revisions }: HubContext) {
+export function createPayloads({ fleet, revisions }: Pick<HubContext, "fleet" | "revisions">): Payloads {
   /** By addon, and then by revision or, for the Addon as it is, "". */
   const renderers = new Map<string, Map<string, Renderer>>();
-  const handlers: ((addon: string) => void)[] = [];
+  const handlers = new Set<(addon: string) => void>();
 
   function notify(addon: string): void {
     for (const handler of handlers) handler(addon);
@@ -63,14 +69,17 @@ export function createPayloads({ fleet, revisions }: HubContext) {
     return spec.rollout ? pinnedRevision(fleet, name, cluster) : undefined;
   }
 
-  function render(addon: Addon, cluster: SpokeCluster): Rendition | Problem {
+  function render(
+    addon: Addon,
+    cluster: SpokeCluster,
+    pinned = pinOf(addon, cluster.metadata.name),
+  ): Rendition | Problem {
     const { name } = addon.metadata;
     const own = remember(renderers, name, () => new Map<string, Renderer>());
     const renderFrom = (key: string, source: () => Source) =>
       remember(own, key, () => createRenderer(fleet, name, source())).render(addon.metadata, cluster);
     if (!addon.spec.rollout) return renderFrom("", () => liveSource(fleet, addon.spec));
 
-    const pinned = pinOf(addon, cluster.metadata.name);
     if (!pinned) {
       const state = fleet.record("rollout", name)?.value.state;
       return state && !state.stable ? WAITING_FOR_WAVE : UNDECIDED;
@@ -87,7 +96,9 @@ export function createPayloads({ fleet, revisions }: HubContext) {
   return {
     render,
     pinOf,
-    /** The Addon, or one of its Secrets, charts, revisions or dependencies, has changed. */
-    onChange: (handler: (addon: string) => void) => void handlers.push(handler),
+    onChange(handler) {
+      handlers.add(handler);
+      return () => handlers.delete(handler);
+    },
   };
 }

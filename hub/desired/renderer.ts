@@ -3,17 +3,19 @@ import { ADDON_TYPES } from "../../shared/api/addon-types/index.ts";
 import type { AddonTypeDefinition } from "../../shared/api/addon-types/definition.ts";
 import type { ChartSource, PinnedChart } from "../../shared/api/addon-types/helm.ts";
 import { typeOf, type Addon, type AddonPayload } from "../../shared/api/addon.ts";
+import type { ObjectRule } from "../../shared/api/object-rules.ts";
 import type { SpokeCluster } from "../../shared/api/spoke-cluster.ts";
 import { errorMessage } from "../../shared/errors.ts";
 import { digest } from "../../shared/hash.ts";
 import { selects } from "../../shared/kube/label-selector.ts";
 import { versionOf, type Metadata } from "../../shared/kube/objects.ts";
 import { SECRETS_NAMESPACE } from "../../shared/names.ts";
+import { compileTarget } from "../../shared/object-target.ts";
 import { substitute, type ClusterInputs } from "../../shared/substitution.ts";
 import { pinnedChart, wantedChart, type WantedChart } from "../charts/pins.ts";
 import { labelsOf, type Fleet } from "../fleet.ts";
 import { routerIDsFor } from "../keepalived/grants.ts";
-import { applyOverrides } from "./overrides.ts";
+import { applyOverrides, rulesAfter } from "./overrides.ts";
 
 /** What one cluster is to be sent for one addon. */
 export interface Rendition {
@@ -41,6 +43,7 @@ interface Variant {
   type: string;
   definition: AddonTypeDefinition;
   spec: Record<string, unknown>;
+  objectRules?: ObjectRule[];
   /** Taken out of the spec: a spoke learns neither where a chart comes from nor how to get there. */
   chartSource?: ChartSource;
   secretNames: string[];
@@ -111,7 +114,7 @@ export function createRenderer(fleet: Fleet, name: string, source: Source) {
     }
   }
 
-  function encode({ variant: { type, spec }, secretNames }: Needs, chart: PinnedChart | undefined) {
+  function encode({ variant: { type, spec, objectRules }, secretNames }: Needs, chart: PinnedChart | undefined) {
     const { adopt = false, deletionPolicy } = source.spec;
     const secrets: AddonPayload["secrets"] = {};
     let secretsVersion = 0;
@@ -123,7 +126,7 @@ export function createRenderer(fleet: Fleet, name: string, source: Source) {
       secretsVersion = Math.max(secretsVersion, secret.version);
     }
     const bytes = Buffer.from(
-      JSON.stringify({ type, spec, secrets, chart, adopt, deletionPolicy } satisfies AddonPayload),
+      JSON.stringify({ type, spec, secrets, chart, adopt, deletionPolicy, objectRules } satisfies AddonPayload),
     );
     if (bytes.length > MAX_PAYLOAD_BYTES) {
       return problem(
@@ -166,6 +169,19 @@ export function remember<Value>(cache: Map<string, Value>, key: string, make: ()
   return value;
 }
 
+/** Nothing in place of an empty list, so that the payloads of addons without rules keep their hashes. */
+function checkedRules(content: Content, matching: number[]): ObjectRule[] | undefined {
+  const { field, rules } = rulesAfter(content, matching);
+  for (const [index, { target }] of rules.entries()) {
+    try {
+      compileTarget(target);
+    } catch (error) {
+      throw new Error(`${field}[${index}].${errorMessage(error)}`);
+    }
+  }
+  return rules.length > 0 ? rules : undefined;
+}
+
 function mergeVariant(content: Content, matching: number[]): Variant | Problem {
   const type = typeOf({ spec: content });
   if (!type) return problem("UnknownType", "This hub doesn't know the Addon's type; upgrade the hub");
@@ -186,6 +202,7 @@ function mergeVariant(content: Content, matching: number[]): Variant | Problem {
       type,
       definition,
       spec,
+      objectRules: checkedRules(content, matching),
       chartSource: chart as ChartSource | undefined,
       secretNames: definition.secretNames?.(parsed.data) ?? [],
       payloads: new Map(),

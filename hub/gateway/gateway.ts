@@ -15,7 +15,6 @@ import type { Authority } from "../authority/authority.ts";
 import { createChartPace } from "../charts/pace.ts";
 import { createFetchChart } from "../charts/serve.ts";
 import type { HubContext } from "../context.ts";
-import { createPayloads } from "../desired/payloads.ts";
 import { startPreviews } from "../rollout/previews.ts";
 import { callerOf, checkCaller, type Caller } from "./caller.ts";
 import { createIssueCertificate } from "./issue-certificate.ts";
@@ -50,11 +49,10 @@ export async function startGateway(
   relay: Relay,
 ): Promise<() => Promise<void>> {
   const { log, fleet, settings } = context;
-  const payloads = createPayloads(context);
-  const switchboard = startSwitchboard(context, authority, payloads);
+  const switchboard = startSwitchboard(context, authority);
   const previews = startPreviews(context, switchboard);
-  const sync = createSync(context, authority, payloads, switchboard, previews);
-  const fetchChart = createFetchChart(context, payloads, previews);
+  const sync = createSync(context, authority, switchboard, previews);
+  const fetchChart = createFetchChart(context, previews);
   const pace = createChartPace();
 
   function authenticate(call: Pick<SyncCall, "getAuthContext">, purpose: Purpose): Caller {

@@ -9,11 +9,13 @@ import {
   type Hold,
   type HubMessage,
   type Preview,
+  type Remove,
   type Report,
   type Revision,
 } from "../../proto/service.ts";
 import { createOutbox } from "../../shared/outbox.ts";
 import type { Order } from "../desired/orders.ts";
+import type { Problem } from "../desired/renderer.ts";
 import type { Caller } from "./caller.ts";
 import type { Refusal } from "./refusal.ts";
 
@@ -39,11 +41,15 @@ export interface Session {
   /** From the Hello, and then from what was sent. */
   held: Map<string, Revision>;
   /** Addons whose removal has begun, with the order if it was sent on this stream. */
-  removing: Map<string, { order: string; uids: string[] } | undefined>;
+  removing: Map<string, Remove | undefined>;
   /** Orders that the agent has carried out, by addon, until that is stored. */
   removed: Map<string, string>;
   reports: Map<string, Report>;
+  /** Addons whose desired state the agent is told to expect. */
+  expected: Set<string>;
   orderFor(addon: string): Order | undefined;
+  /** Tells the agent which of these addons are in flight, ahead of whatever is pushed next. */
+  foretell(addons: string[]): void;
   /** Sends whatever the agent lacks of this addon, as soon as the stream can take it. */
   push(addon: string): void;
   welcome(): void;
@@ -53,6 +59,7 @@ export interface Session {
 
 interface SessionOptions extends Pick<Session, "caller" | "hello" | "orderFor" | "end"> {
   call: SyncCall;
+  isInFlight(addon: string): boolean;
   greeting(): { ca: string; addresses: string[] };
 }
 
@@ -62,13 +69,18 @@ const pushes = new Counter({
   labelNames: ["kind"],
 });
 
-/** The outbox key of the Welcome. No addon has this name. */
+/** The outbox keys of the Welcome and of Expected. No addon has these names. */
 const WELCOME = "";
+const EXPECTED = "hub.expected";
 const NO_PAYLOAD = Buffer.alloc(0);
 
-export function createSession({ call, caller, hello, orderFor, end, greeting }: SessionOptions): Session {
+export function createSession(options: SessionOptions): Session {
+  const { call, caller, hello, orderFor, isInFlight, end, greeting } = options;
   /** By outbox key. */
   const questions = new Map<string, Preview>();
+  /** Addons whose last Desired on this stream was confirmed. */
+  const sentConfirmed = new Set<string>();
+  let sentExpected = "";
   const push = createOutbox(call, compose, inParts);
   const session: Session = {
     id: randomBytes(6).toString("hex"),
@@ -82,8 +94,14 @@ export function createSession({ call, caller, hello, orderFor, end, greeting }: 
     removing: new Map(hello.removing.map((addon) => [addon, undefined])),
     removed: new Map(),
     reports: new Map(),
+    expected: new Set(),
     orderFor,
     push,
+    foretell(addons) {
+      if (session.standing.kind !== "trusted") return;
+      for (const addon of addons) if (isInFlight(addon)) session.expected.add(addon);
+      push(EXPECTED);
+    },
     welcome: () => push(WELCOME),
     ask(preview) {
       questions.set(`preview/${preview.id}`, preview);
@@ -95,7 +113,29 @@ export function createSession({ call, caller, hello, orderFor, end, greeting }: 
   function compose(key: string): HubMessage | undefined {
     const preview = questions.get(key);
     if (questions.delete(key)) return { preview };
-    return key === WELCOME ? composeWelcome() : composeOrder(key);
+    if (key === WELCOME) return composeWelcome();
+    if (key === EXPECTED) return composeExpected();
+    const { standing } = session;
+    if (standing.kind !== "trusted") return undefined;
+    const order = orderFor(key);
+    // This spares a plain edit a second look. Under a rollout, a newer revision may be on its way.
+    const isFinal = order?.kind === "desired" && !order.pinned;
+    setExpected(key, !isFinal && isInFlight(key));
+    return order && order.kind !== "problem" ? composeOrder(key, order, standing.epoch) : undefined;
+  }
+
+  function setExpected(addon: string, isExpected: boolean): void {
+    if (session.expected.has(addon) === isExpected) return;
+    session.expected[isExpected ? "add" : "delete"](addon);
+    // After the order that is being composed, which may be what the agent was waiting for.
+    queueMicrotask(() => push(EXPECTED));
+  }
+
+  function composeExpected(): HubMessage | undefined {
+    const addons = [...session.expected].sort();
+    if (addons.join() === sentExpected) return undefined;
+    sentExpected = addons.join();
+    return { expected: { addons } };
   }
 
   function composeWelcome(): HubMessage {
@@ -108,35 +148,33 @@ export function createSession({ call, caller, hello, orderFor, end, greeting }: 
     };
   }
 
-  function composeOrder(addon: string): HubMessage | undefined {
-    const { standing, held, removing, removed, reports } = session;
-    const order = standing.kind === "trusted" ? orderFor(addon) : undefined;
-    if (standing.kind !== "trusted" || !order || order.kind === "problem") return undefined;
-    const cursor = { epoch: standing.epoch, versions: order.versions };
+  function composeOrder(addon: string, order: Exclude<Order, Problem>, epoch: string): HubMessage | undefined {
+    const { held, removing, removed, reports } = session;
+    const cursor = { epoch, versions: order.versions };
 
     if (order.kind === "remove") {
       const { remove } = order;
-      if (removing.get(addon)?.order === remove.order || removed.get(addon) === remove.order) return undefined;
+      const sent = removing.get(addon);
+      const turnsToOrphan = remove.deletionPolicy === "Orphan" && sent?.deletionPolicy !== "Orphan";
+      if ((sent?.order === remove.order && !turnsToOrphan) || removed.get(addon) === remove.order) return undefined;
       removing.set(addon, remove);
       pushes.inc({ kind: "remove" });
       return { remove, cursor };
     }
 
-    const { revision, cluster } = order;
+    const { revision, cluster, confirmed, wasInstalled, orphanedUids } = order;
     // An agent that is removing the addon may have dropped its payload by the time that this arrives.
     const had = removing.has(addon) ? undefined : held.get(addon);
-    if (had && sameContent(had, revision) && had.uid === revision.uid && had.generation <= revision.generation)
-      return undefined;
+    const isHeld = had?.uid === revision.uid && sameContent(had, revision) && had.generation <= revision.generation;
+    if (isHeld && (!confirmed || sentConfirmed.has(addon))) return undefined;
+    sentConfirmed[confirmed ? "add" : "delete"](addon);
     held.set(addon, revision);
     removing.delete(addon);
     removed.delete(addon);
     reports.delete(addon);
     const payload = had?.payloadHash === revision.payloadHash ? NO_PAYLOAD : order.payload;
     pushes.inc({ kind: payload === NO_PAYLOAD ? "inputs" : "payload" });
-    return {
-      desired: { addon, revision, payload, cluster, confirmed: false, wasInstalled: false, orphanedUids: [] },
-      cursor,
-    };
+    return { desired: { addon, revision, payload, cluster, confirmed, wasInstalled, orphanedUids }, cursor };
   }
 
   return session;

@@ -10,8 +10,8 @@ import type { Session, Standing } from "./session.ts";
 const WATCHED = ["addons", "clusters", "placements", "secrets", "records"] as const;
 
 /** "checking" means that this replica's caches are behind, and will catch up. */
-export async function standingOf(context: HubContext, payloads: Payloads, session: Session): Promise<Standing> {
-  const { fleet } = context;
+export async function standingOf(context: HubContext, session: Session): Promise<Standing> {
+  const { fleet, payloads } = context;
   const record = fleet.record("epoch", EPOCH_RECORD);
   if (!record) return { kind: "checking" };
   const epoch = epochOf(record);

@@ -3,9 +3,9 @@ import { Gauge } from "@prometheus-io/client";
 import { createWorkQueue, type Outcome } from "../../shared/work-queue.ts";
 import type { Authority } from "../authority/authority.ts";
 import type { HubContext } from "../context.ts";
+import { confirmedChanges } from "../desired/confirmations.ts";
 import { dependentsOf } from "../desired/dependencies.ts";
-import type { Payloads } from "../desired/payloads.ts";
-import { specChanged, specOrLabelsChanged } from "../fleet.ts";
+import { belongsOn, specChanged, specOrLabelsChanged } from "../fleet.ts";
 import { changedGrants } from "../keepalived/grants.ts";
 import { checkCaller } from "./caller.ts";
 import { Refusal } from "./refusal.ts";
@@ -24,8 +24,8 @@ const PUSHES_PER_TURN = 100;
 const CATCH_UP_POLL_MS = 100;
 
 /** This replica's sessions. It turns each watch event straight into pushes, with no API call in between. */
-export function startSwitchboard(context: HubContext, authority: Authority, payloads: Payloads) {
-  const { log, signal, fleet } = context;
+export function startSwitchboard(context: HubContext, authority: Authority) {
+  const { log, signal, fleet, payloads } = context;
   const sessions = new Map<string, Session>();
   const status = startStatusWriters(context, sessions);
   const standings = createWorkQueue({ name: "standings", log, signal, concurrency: 32, reconcile: settleStanding });
@@ -34,7 +34,7 @@ export function startSwitchboard(context: HubContext, authority: Authority, payl
     const session = sessions.get(cluster);
     if (!session) return;
     const before = session.standing;
-    session.standing = await standingOf(context, payloads, session);
+    session.standing = await standingOf(context, session);
     if (session.standing.kind === "checking") return { againInMs: CATCH_UP_POLL_MS };
     if (session.standing === before) return;
     if (before.kind === "checking" || session.standing.kind === "trusted") session.welcome();
@@ -49,6 +49,8 @@ export function startSwitchboard(context: HubContext, authority: Authority, payl
 
   function refreshAll(session: Session): void {
     const { cluster } = session.caller;
+    session.foretell(fleet.addons.list().map(({ metadata }) => metadata.name));
+    for (const addon of session.expected) session.push(addon);
     for (const { spec } of fleet.placements.byIndex("cluster", cluster)) refresh(session, spec.addon);
     for (const { value } of fleet.recordsOf("tombstone", cluster)) refresh(session, value.addon);
   }
@@ -80,13 +82,29 @@ export function startSwitchboard(context: HubContext, authority: Authority, payl
       if (index % PUSHES_PER_TURN === PUSHES_PER_TURN - 1) await nextTurn();
       session.push(addon);
     }
+    if (reached.length < sessions.size) pushToUnplaced(addon, new Set(reached));
     await nextTurn();
     for (const session of reached) status.placement(addon, session.caller.cluster);
     sessions.forEach(reconsider);
   }
 
+  /** Without a ClusterAddon there is no order yet, but the agent is to expect one. */
+  function pushToUnplaced(name: string, placed: Set<Session>): void {
+    const addon = fleet.addons.get(name);
+    for (const session of sessions.values()) {
+      const cluster = placed.has(session) ? undefined : fleet.clusters.get(session.caller.cluster);
+      if (cluster && (session.expected.has(name) || (addon && belongsOn(addon, cluster)))) session.push(name);
+    }
+  }
+
+  /** A rollout's progress or failure changes no payload, but can end an expectation. */
+  function pushToExpecting(addon: string): void {
+    for (const session of sessions.values()) if (session.expected.has(addon)) session.push(addon);
+  }
+
   const broadcasts = createWorkQueue({ name: "broadcasts", log, signal, reconcile: broadcast });
   payloads.onChange(broadcasts.add);
+  fleet.addons.onChange((current) => current?.spec.rollout && pushToExpecting(current.metadata.name));
 
   fleet.placements.onChange((current, previous) => {
     const { addon = "", cluster = "" } = (current ?? previous)?.spec ?? {};
@@ -114,7 +132,9 @@ export function startSwitchboard(context: HubContext, authority: Authority, payl
   });
 
   fleet.records.onChange((current, previous) => {
-    const { recordKind, value } = current ?? previous ?? {};
+    const { recordKind, name = "", value } = current ?? previous ?? {};
+    if (recordKind === "rollout") pushToExpecting(name);
+    if (recordKind === "withdrawals" && confirmedChanges(fleet, name)) broadcasts.add(name);
     if (recordKind === "identity") recheck(sessions.get(value?.cluster ?? ""));
     if (recordKind === "epoch") for (const cluster of sessions.keys()) standings.add(cluster);
     if (value && "addon" in value)

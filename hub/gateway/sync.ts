@@ -4,8 +4,8 @@ import { DNS_LABEL } from "../../shared/names.ts";
 import { STATUS_LIMITS } from "../../shared/status-limits.ts";
 import type { Authority } from "../authority/authority.ts";
 import type { HubContext } from "../context.ts";
+import { isInFlight } from "../desired/in-flight.ts";
 import { orderFor } from "../desired/orders.ts";
-import type { Payloads } from "../desired/payloads.ts";
 import type { Previews } from "../rollout/previews.ts";
 import { sessionElsewhere } from "../status/cluster.ts";
 import { checkCaller, type Caller } from "./caller.ts";
@@ -18,14 +18,8 @@ const HELLO_DEADLINE_MS = 15_000;
 const RETURN_GRACE_MS = 5000;
 
 /** Serves one agent's stream from its Hello to its end. */
-export function createSync(
-  context: HubContext,
-  authority: Authority,
-  payloads: Payloads,
-  switchboard: Switchboard,
-  previews: Previews,
-) {
-  const { fleet, log, settings } = context;
+export function createSync(context: HubContext, authority: Authority, switchboard: Switchboard, previews: Previews) {
+  const { fleet, payloads, log, settings } = context;
   const warn = createWarnings(context);
 
   /** The agent that is there stays: a copy of it must not be able to push it out. */
@@ -74,7 +68,8 @@ export function createSync(
         caller,
         hello,
         end,
-        orderFor: (addon) => orderFor(fleet, payloads, addon, caller, session?.held.has(addon) ?? false),
+        orderFor: (addon) => orderFor(fleet, payloads, addon, caller, session?.held.get(addon)),
+        isInFlight: (addon) => isInFlight(fleet, payloads, addon, caller.cluster, session?.held.has(addon) ?? false),
         greeting: () => ({ ca: authority.current().ca, addresses: settings.addresses }),
       });
     }

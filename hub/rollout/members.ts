@@ -7,6 +7,7 @@ import type { SpokeCluster } from "../../shared/api/spoke-cluster.ts";
 import { findCondition, isTrue } from "../../shared/kube/conditions.ts";
 import { selects } from "../../shared/kube/label-selector.ts";
 import type { HubContext } from "../context.ts";
+import { confirmedChanges } from "../desired/confirmations.ts";
 import { AWAITING_DEPENDENCY } from "../desired/dependencies.ts";
 import { belongsOn, labelsOf } from "../fleet.ts";
 import type { Replicas } from "../replicas.ts";
@@ -58,6 +59,8 @@ export function membersOf(
   { rollout, policy, leadingSince }: { rollout: Rollout; policy: Policy; leadingSince: number },
 ): FleetMember[] {
   const selected = fleet.clusters.list().filter((cluster) => belongsOn(addon, cluster));
+  const { question, confirmation } = fleet.record("withdrawals", addon.metadata.name)?.value ?? {};
+  const confirmed = confirmedChanges(fleet, addon.metadata.name);
   const members = selected.map((cluster): FleetMember => {
     const { name } = cluster.metadata;
     const labels = labelsOf(cluster);
@@ -69,14 +72,19 @@ export function membersOf(
     const connectedAt = presence === "Away" ? 0 : changedAt(connection);
     const hasReported =
       presence !== "Away" && pinned && placement?.status?.revisionID === pinned && !isBlocked(cluster, placement);
+    const asked = pinned && placement?.status?.revisionID === pinned ? placement.status.pendingRemoval : undefined;
+    // What a cluster asked before it went away may be out of date, and then the guard has no question.
+    const unconfirmed = asked && !confirmed?.has(asked.change) && (presence !== "Away" || question !== undefined);
+    const confirmedAt = pinned && confirmation?.revisions.includes(pinned) ? confirmation.at : 0;
     return {
       name,
+      unconfirmed,
       wave: policy.waves.findIndex(({ clusterSelector }) => selects(clusterSelector, labels)),
       placement,
       pinned,
       presence,
       awaySince: connection?.status === "False" ? changedAt(connection) : undefined,
-      since: Math.max(Date.parse(placement?.spec.revisionSince ?? "") || 0, leadingSince, connectedAt),
+      since: Math.max(Date.parse(placement?.spec.revisionSince ?? "") || 0, leadingSince, connectedAt, confirmedAt),
       health: hasReported ? healthOf(placement) : undefined,
     };
   });

@@ -36,7 +36,9 @@ export interface Member {
   /** Blocked: connected, but held or waiting for a dependency. */
   presence: "Ready" | "Blocked" | "Away";
   awaySince?: number;
-  /** From when it has had a fair chance: it was pinned, connected and watched by this leader. */
+  /** Its agent waits for an operator to confirm the pinned revision. So does the rollout, with no deadline. */
+  unconfirmed?: boolean;
+  /** From when it has had a fair chance: it was pinned, confirmed, connected and watched by this leader. */
   since: number;
   /** Of the pinned revision, once the cluster has reported on that. */
   health?: {
@@ -92,6 +94,13 @@ function named(members: Member[]): string {
   );
 }
 
+function waitingFor(members: Member[]): string {
+  const unconfirmed = members.filter((member) => member.unconfirmed);
+  return unconfirmed.length > 0
+    ? `waiting for a confirmation of what it deletes on ${named(unconfirmed)}`
+    : `waiting for ${named(members)}`;
+}
+
 /** The questions whose answers depend on the time. It notes the earliest moment at which one would differ. */
 function createClock({ policy, now }: Situation) {
   const clock = {
@@ -107,7 +116,7 @@ function createClock({ policy, now }: Situation) {
       presence === "Away" ? !clock.hasPassed(awaySince + Math.min(RETURN_MS, policy.deadlineMs)) : presence === "Ready",
     failureOf(member: Member): ClusterFailure | undefined {
       const { name: cluster, since, health } = member;
-      if (isSkipped(member) || isAvailable(member)) return undefined;
+      if (isSkipped(member) || isAvailable(member) || member.unconfirmed) return undefined;
       const message = truncate(health?.message ?? "it has not reported on the revision", 300);
       if (health?.state === "Degraded" && clock.hasPassed(Math.max(since, health.degradedSince) + policy.graceMs))
         return { cluster, reason: health.reason, message };
@@ -130,8 +139,7 @@ export function plan(stored: RolloutState, situation: Situation): Step {
   let next: Pick<Step, "state" | "awaiting"> = { state: moved };
   if (moved.phase === "Progressing" && !moved.paused) next = advance(moved, outstanding, situation, clock);
   else if (moved.phase === "RollingBack")
-    next =
-      outstanding.length > 0 ? { state: moved, awaiting: `waiting for ${named(outstanding)}` } : { state: returned };
+    next = outstanding.length > 0 ? { state: moved, awaiting: waitingFor(outstanding) } : { state: returned };
   return { ...next, pins, wakeAt: clock.wakeAt };
 }
 
@@ -181,7 +189,8 @@ function move(state: RolloutState, { policy, members, abandoned }: Situation, cl
       const goal = goalOf(member);
       const holds = wasUpdating.has(member.name);
       if (goal === undefined || goal === member.pinned) {
-        if (holds && goal !== undefined && isStillUpdating(member)) holders.push(member);
+        const isAsking = member.unconfirmed && phase !== "Settled" && goal === (isReturning ? stable : target);
+        if (isAsking || (holds && goal !== undefined && isStillUpdating(member))) holders.push(member);
       } else if (goal === stable && (phase === "Settled" || !member.pinned || !clock.isExpected(member))) {
         unpaced.push({ cluster: member.name, revision: goal });
       } else if (clock.isExpected(member)) {
@@ -221,7 +230,7 @@ function advance(
     ailing.some(({ health }) => health?.state === "Degraded") || outstanding.some(({ wave }) => wave === state.wave);
   const waiting = { ...state, soakingSince: isSpoilt ? undefined : state.soakingSince };
   const awaited = [...new Set([...outstanding, ...ailing])];
-  if (awaited.length > 0) return { state: waiting, awaiting: `waiting for ${named(awaited)}` };
+  if (awaited.length > 0) return { state: waiting, awaiting: waitingFor(awaited) };
   if (succeeded < minSucceeded) {
     const skipped = own.filter((member) => isOutOfReach(member, state.target));
     const cause = skipped.length > 0 ? `; offline, held or waiting for a dependency: ${named(skipped)}` : "";

@@ -15,6 +15,8 @@ export interface PreviewRequest {
 export interface PreviewResult {
   diff: string;
   errors: string[];
+  /** Neither changes nor failures. */
+  notes?: string[];
   /** The cluster went away before it answered. */
   unknown?: true;
 }
@@ -57,9 +59,10 @@ export function answerSecret({ name, uid = "" }: Metadata, suffix: string, group
 }
 
 /** Adds clusters to the group that has their result. */
-export function addToGroup(groups: Map<string, PreviewGroup>, { clusters, diff, errors, unknown }: PreviewGroup): void {
-  const key = JSON.stringify([diff, errors, unknown]);
-  const group = groups.get(key) ?? { clusters: [], diff, errors, unknown };
+export function addToGroup(groups: Map<string, PreviewGroup>, added: PreviewGroup): void {
+  const { clusters, diff, errors, notes = [], unknown } = added;
+  const key = JSON.stringify([diff, errors, notes, unknown]);
+  const group = groups.get(key) ?? { clusters: [], diff, errors, notes, unknown };
   group.clusters.push(...clusters);
   groups.set(key, group);
 }

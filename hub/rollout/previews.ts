@@ -106,11 +106,14 @@ export function startPreviews(context: HubContext, switchboard: Switchboard) {
   requests.onChange((current, previous) => queue.add(objectKey((current ?? previous)?.metadata ?? { name: "" })));
 
   return {
-    answered(session: Session, { id, diff, errors }: Previewed): void {
-      const bounded = errors
-        .slice(0, STATUS_LIMITS.listed)
-        .map((error) => truncate(error, STATUS_LIMITS.messageLength));
-      settle(id, session, { diff: truncate(diff, STATUS_LIMITS.diffLength), errors: bounded });
+    answered(session: Session, { id, diff, errors, notes }: Previewed): void {
+      const bounded = (lines: string[]) =>
+        lines.slice(0, STATUS_LIMITS.listed).map((line) => truncate(line, STATUS_LIMITS.messageLength));
+      settle(id, session, {
+        diff: truncate(diff, STATUS_LIMITS.diffLength),
+        errors: bounded(errors),
+        notes: bounded(notes),
+      });
     },
 
     /** A chart that this cluster is being asked about. Its agent may fetch it from another replica than the one that asked. */

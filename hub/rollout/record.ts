@@ -32,6 +32,8 @@ export interface Rollout {
   state: RolloutState;
 }
 
+export const REVISION_NOT_STORED = "RevisionNotStored";
+
 const KEPT_REVISIONS = 10;
 
 export function entryOf(rollout: Rollout | undefined, id: string | undefined): RevisionEntry | undefined {

@@ -2,7 +2,9 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import pMap from "p-map";
 import type { PinnedChart } from "../../shared/api/addon-types/helm.ts";
+import { TARGET_FIELDS } from "../../shared/api/object-rules.ts";
 import { digest } from "../../shared/hash.ts";
+import { isMap } from "../../shared/json.ts";
 import type { KubeClient } from "../../shared/kube/client.ts";
 import type { KubeObject, Manifest, Resource } from "../../shared/kube/objects.ts";
 import { secrets } from "../../shared/kube/resources.ts";
@@ -42,7 +44,11 @@ const hashesIn = ({ data }: ControllerRevision) => [
   ...Object.values(data.secrets).filter(Boolean),
   ...data.inlineSecrets,
 ];
-const isSecret = (node: unknown): node is Manifest => (node as Manifest | null)?.kind === "Secret";
+
+/** The target of an object rule can have that kind too, and is no secret. */
+function isSecret(node: unknown): node is Manifest {
+  return isMap(node) && node.kind === "Secret" && !Object.keys(node).every((key) => TARGET_FIELDS.includes(key));
+}
 
 /** Named by content, so one that is there is the same. */
 function unlessPresent(error: unknown): void {

@@ -7,6 +7,7 @@ import { REMOVAL_WAITS } from "../../shared/names.ts";
 import { STATUS_LIMITS } from "../../shared/status-limits.ts";
 import { belongsOn, type Fleet } from "../fleet.ts";
 import type { RolloutView } from "../rollout/controller.ts";
+import { REVISION_NOT_STORED } from "../rollout/record.ts";
 import { pendingRemovalOf } from "../rollout/removal-guard.ts";
 import { fleetValidity } from "./validity.ts";
 
@@ -21,7 +22,7 @@ function obstacleIn(placements: ClusterAddon[]): string {
 }
 
 function rolledOut({ status, trouble = "" }: RolloutView): Verdict {
-  const { phase = "RevisionNotStored", message = truncate(trouble, STATUS_LIMITS.messageLength) } = status ?? {};
+  const { phase = REVISION_NOT_STORED, message = truncate(trouble, STATUS_LIMITS.messageLength) } = status ?? {};
   return { type: "RolledOut", status: phase === "Complete" ? "True" : "False", reason: phase, message };
 }
 

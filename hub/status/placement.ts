@@ -1,14 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { Health, sameContent, type Report } from "../../proto/service.ts";
-import { HELD } from "../../shared/agent-records.ts";
+import { CONFIRMATION_NEEDED, HELD } from "../../shared/agent-records.ts";
 import type { ClusterAddon } from "../../shared/api/cluster-addon.ts";
 import { clusterAddons } from "../../shared/api/resources.ts";
 import { truncate } from "../../shared/errors.ts";
 import { stampConditions, type Verdict } from "../../shared/kube/conditions.ts";
 import { STATUS_LIMITS } from "../../shared/status-limits.ts";
 import type { HubContext } from "../context.ts";
-import type { Origin } from "../desired/orders.ts";
+import type { DesiredOrder, Origin } from "../desired/orders.ts";
 import type { Session } from "../gateway/session.ts";
+import { howToConfirm } from "../rollout/removal-guard.ts";
 import { validity } from "./validity.ts";
 
 type Status = NonNullable<ClusterAddon["status"]>;
@@ -42,12 +43,16 @@ function versionIn({ addonGeneration, revision, revisionID }: Status = {}): Stat
 const versionOf = ({ generation, pinned }: Origin) =>
   versionIn({ addonGeneration: generation, revision: pinned?.number, revisionID: pinned?.id });
 
+/** It is what tells an agent that has lost its state to look for its objects, so every status carries it on. */
+const objectsIn = ({ objects }: Status = {}): Status => (objects === undefined ? {} : { objects });
+
 /** What a connected cluster's ClusterAddon should say, or nothing while the agent's answer is on its way. */
 export function reportedStatus(placement: ClusterAddon, session: Session): Status | undefined {
   const order = session.orderFor(placement.spec.addon);
   const report = session.reports.get(placement.spec.addon);
   const fromHub = (health: Report["health"], cause: Cause, version = versionIn(placement.status)) => ({
     ...version,
+    ...objectsIn(placement.status),
     conditions: stampConditions(placement, verdicts(false, cause, health, cause)),
   });
 
@@ -62,7 +67,9 @@ export function reportedStatus(placement: ClusterAddon, session: Session): Statu
   ) {
     // A held cluster goes on running the revision that it had.
     const isHeld = order.pinned && report.appliedReason === HELD;
-    return { ...fromReport(placement, report), ...(isHeld ? versionIn(placement.status) : versionOf(order)) };
+    const version = isHeld ? versionIn(placement.status) : versionOf(order);
+    const asks = report.appliedReason === CONFIRMATION_NEEDED;
+    return { ...(asks ? fromQuestion(placement, report, order) : fromReport(placement, report)), ...version };
   }
   if (session.standing.kind === "suspended") {
     return fromHub(Health.HEALTH_PROGRESSING, {
@@ -73,17 +80,40 @@ export function reportedStatus(placement: ClusterAddon, session: Session): Statu
   return order.kind === "remove" && report && !report.applied ? fromReport(placement, report) : undefined;
 }
 
-function fromReport(placement: ClusterAddon, report: Report): Status {
-  const applied = { reason: report.appliedReason, message: report.appliedMessage };
-  const health = { reason: report.healthReason, message: report.healthMessage };
+function fromQuestion(placement: ClusterAddon, report: Report, order: DesiredOrder): Status {
+  // Short enough that the way to confirm is never cut off, here or in the Addon's status.
+  const message = truncate(report.appliedMessage, STATUS_LIMITS.messageLength / 2).replace(/\.$/, "");
+  const advised = { reason: CONFIRMATION_NEEDED, message: `${message}; ${howToConfirm(placement.spec.addon)}` };
+  return { ...fromReport(placement, report, advised), pendingRemoval: { change: order.change(), message } };
+}
+
+function fromReport(
+  placement: ClusterAddon,
+  report: Report,
+  applied: Cause = { reason: report.appliedReason, message: report.appliedMessage },
+): Status {
+  const health =
+    report.healthReason === CONFIRMATION_NEEDED
+      ? applied
+      : { reason: report.healthReason, message: report.healthMessage };
   const failures = report.failures.slice(0, STATUS_LIMITS.failures).map(({ object, message }) => ({
     object: truncate(object, STATUS_LIMITS.messageLength),
     message: truncate(message, STATUS_LIMITS.messageLength),
   }));
+  const foreignFields = report.foreignFields.slice(0, STATUS_LIMITS.foreignFields).map((foreign) => ({
+    object: truncate(foreign.object, 300),
+    field: truncate(foreign.field, 300),
+    manager: truncate(foreign.manager, 128),
+    state: foreign.yielded ? ("Yielded" as const) : ("Added" as const),
+  }));
   const details = parseDetails(report.details);
+  // An agent that has lost its state counts none until it has found them again.
+  const mayBeLost = !report.applied && report.objectCount === 0;
   return {
     conditions: stampConditions(placement, verdicts(report.applied, applied, report.health, health)),
     objects: report.objectCount,
+    ...(mayBeLost && objectsIn(placement.status)),
+    ...(foreignFields.length > 0 && { foreignFields }),
     ...(failures.length > 0 && { failedObjects: report.failureCount, failures }),
     ...(details && { details }),
   };
@@ -105,7 +135,7 @@ function parseDetails(json: string): Record<string, unknown> | undefined {
 
 /** Nothing is known of a cluster that is away, however well it was. */
 export function unknownStatus(placement: ClusterAddon, cause: Cause): Status {
-  const { objects } = placement.status ?? {};
+  const { pendingRemoval } = placement.status ?? {};
   const unknown = ["Applied", "Available", "Progressing", "Degraded", "Valid"].map((type): Verdict => ({
     type,
     status: "Unknown",
@@ -113,7 +143,9 @@ export function unknownStatus(placement: ClusterAddon, cause: Cause): Status {
   }));
   return {
     ...versionIn(placement.status),
-    ...(objects !== undefined && { objects }),
+    ...objectsIn(placement.status),
+    // It can be confirmed meanwhile.
+    ...(pendingRemoval && { pendingRemoval }),
     conditions: stampConditions(placement, unknown),
   };
 }

@@ -90,7 +90,9 @@ export const addonStatus = z.object({
   removing: z.int().describe("Clusters from which the addon is being removed."),
   failing: z.array(clusterFailure).describe("The first ten degraded clusters. Each ClusterAddon has the detail."),
   rollout: rolloutStatus.optional().describe("With spec.rollout: how far it has come, and which revision runs where."),
-  pendingRemoval: pendingRemoval.optional().describe("A removal from many clusters that waits to be confirmed."),
+  pendingRemoval: pendingRemoval
+    .optional()
+    .describe("A removal from many clusters, or an edit that deletes much, which waits to be confirmed."),
   conditions: conditions.describe(
     "Applied and Available: true when true of every selected cluster. Valid: false when false of any. With a rollout, RolledOut.",
   ),

@@ -9,9 +9,20 @@ export const clusterAddonSpec = z.object({
   addonUIDs: z
     .array(z.string())
     .describe("The Addon's UID, after those of earlier Addons of its name that the spoke may still hold."),
+  orphanedUIDs: z
+    .array(z.string())
+    .optional()
+    .describe("Those of the earlier Addons that were withdrawn under Orphan."),
   revisionID: z.string().optional().describe("With a rollout: the revision that the cluster is sent."),
   revisionSince: z.string().meta({ format: "date-time", description: "When that was decided." }).optional(),
   removal: deletionPolicy.optional().describe("The hub's order to remove the addon from the spoke, and how."),
+});
+
+const foreignField = z.object({
+  object: z.string(),
+  field: z.string(),
+  manager: z.string().describe("The field manager that set it."),
+  state: z.enum(["Added", "Yielded"]).describe("Added by hand, or yielded to a controller that kept taking it back."),
 });
 
 export const clusterAddonStatus = z
@@ -23,6 +34,15 @@ export const clusterAddonStatus = z
     objects: z.int().describe("How many objects the addon has on the spoke."),
     failedObjects: z.int().describe("How many of them could not be applied or removed."),
     failures: z.array(z.object({ object: z.string(), message: z.string() })).describe("The first ten of those."),
+    foreignFields: z
+      .array(foreignField)
+      .describe("The first twenty fields of its objects that are not as the addon has them, and are left so."),
+    pendingRemoval: z
+      .object({
+        change: z.string().describe("Identifies the desired state that a confirmation would be for."),
+        message: z.string().describe("What the agent would delete."),
+      })
+      .describe("The agent waits for a confirmation before it goes on with an edit."),
     details: z.looseObject({}).describe("What is particular to the addon's type."),
   })
   .partial();

@@ -12,6 +12,8 @@ const target = z.object({
   labelSelector: z.string().max(1024).optional().describe("As for kubectl's -l, on the labels in the manifest."),
 });
 
+export const TARGET_FIELDS = Object.keys(target.shape);
+
 const rule = z.object({
   target: target.describe("The objects that this rule is for, as in Kustomize. {} is all of the addon's."),
   ignore: z

@@ -37,6 +37,7 @@ export const rolloutStatus = z.object({
 export const pendingRemoval = z.object({
   clusters: z.int(),
   sample: z.array(z.string()).describe("The first ten of them."),
+  edit: z.boolean().optional().describe("The addon is to stay on them: what waits is an edit that deletes objects."),
   message: z.string(),
 });
 

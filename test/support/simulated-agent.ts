@@ -19,30 +19,36 @@ const HEALTHY = {
   objectCount: 1,
   failureCount: 0,
   failures: [],
+  foreignFields: [],
   details: "",
 };
 
 /**
  * `report`, or what it returns for an addon and its payload, overrides what the agent says. `onDesired` sees each push, and may return
- * a promise to delay the report. Call `stop` when done.
+ * a promise to delay the report. `previewed` adds to its answer to a diff, and may be a function of the question. Call `stop` when done.
  */
 export function simulateAgent(
   cluster,
-  { token, credentials = NO_CREDENTIALS, clusterId = `id-of-${cluster}`, report = {}, onDesired } = {},
+  { token, credentials = NO_CREDENTIALS, clusterId = `id-of-${cluster}`, report = {}, onDesired, previewed = {} } = {},
 ) {
   const changes = new EventEmitter();
   const stopping = new AbortController();
   const orders = new Map();
+  const questions = new Map();
   let cursor = NO_CURSOR;
   let announce;
 
   const agent = {
     cluster,
     credentials: { ...credentials },
-    /** By name: the revision and the payload's bytes. */
+    /** By name: the revision, the payload's bytes, and whether it is confirmed. */
     addons: new Map(),
     state: undefined,
     payloadsReceived: 0,
+    /** If set to a list, it gets every message of the hub. */
+    heard: undefined,
+    /** While set, it reports this instead of carrying out a removal. */
+    removalObstacle: undefined,
     /** Reports on this addon again. */
     tell: (addon) => announce(addon),
     untilConnected: () => untilState("connected"),
@@ -84,7 +90,11 @@ export function simulateAgent(
       };
     },
     news(addon) {
-      if (addon.includes("/")) return { previewed: { id: addon, diff: "simulated\n", errors: [] } };
+      if (questions.has(addon)) {
+        const answer = typeof previewed === "function" ? previewed(questions.get(addon)) : previewed;
+        questions.delete(addon);
+        return { previewed: { id: addon, diff: "simulated\n", errors: [], ...answer } };
+      }
       if (orders.has(addon)) return { removed: { addon, order: orders.get(addon) } };
       return {
         report: {
@@ -92,22 +102,32 @@ export function simulateAgent(
           revision: agent.addons.get(addon).revision,
           ...HEALTHY,
           ...(typeof report === "function" ? report(addon, agent.addons.get(addon)) : report),
+          ...agent.addons.get(addon).obstacle,
         },
       };
     },
-    receive({ cursor: sent, welcome, desired, remove, preview }) {
-      if (preview) announce(preview.id);
+    receive(message) {
+      const { cursor: sent, welcome, desired, remove, preview } = message;
+      agent.heard?.push(message);
+      if (preview) {
+        questions.set(preview.id, preview);
+        announce(preview.id);
+      }
       if (sent) cursor = advanceCursor(cursor, sent, welcome?.resetCursor);
       if (desired) {
         if (desired.payload.length > 0) agent.payloadsReceived++;
         agent.addons.set(desired.addon, {
           revision: desired.revision,
+          confirmed: desired.confirmed,
           payload: desired.payload.length > 0 ? desired.payload : agent.addons.get(desired.addon).payload,
         });
         orders.delete(desired.addon);
         const applying = onDesired?.(desired, agent);
         if (applying instanceof Promise) void applying.then(() => announce(desired.addon));
         else announce(desired.addon);
+      } else if (remove && agent.removalObstacle && agent.addons.has(remove.addon)) {
+        agent.addons.get(remove.addon).obstacle = agent.removalObstacle;
+        announce(remove.addon);
       } else if (remove) {
         agent.addons.delete(remove.addon);
         orders.set(remove.addon, remove.order);

@@ -20,11 +20,15 @@ function coloured(line: string): string {
   return colour ? styleText(colour, printable(line)) : printable(line);
 }
 
-function groupText({ clusters, diff, errors }: AddonDiff["groups"][number]): string {
-  if (!diff && errors.length === 0) return `# No change on ${listed(clusters)}`;
+const noteText = (text: string) => styleText("yellow", `# Note: ${printable(text)}`);
+
+function groupText({ clusters, diff, errors, notes }: AddonDiff["groups"][number]): string {
+  const noted = notes.map(noteText);
+  if (!diff && errors.length === 0) return [`# No change on ${listed(clusters)}`, ...noted].join("\n");
   return [
     styleText("bold", `# On ${listed(clusters)}:`),
     ...errors.map((error) => styleText("red", `# Error: ${printable(error)}`)),
+    ...noted,
     ...diff.split("\n").slice(0, -1).map(coloured),
   ].join("\n");
 }

@@ -76,15 +76,15 @@ async function resumeCommand(name: string, _: object, command: Command): Promise
   const { hub, addon, request, confirmRemoval } = await open(name, command);
   const { pendingRemoval, rollout } = addon.status ?? {};
   if (!pendingRemoval) return report(await request(hub, name, "resume"), command);
+  const what = `${pendingRemoval.edit ? `objects of ${name}` : name} from ${sampleText(pendingRemoval)}`;
   const isPaused = rollout?.phase === "Paused";
   // Whoever means only to end the pause must not confirm a removal unawares.
-  if (isPaused)
-    await confirm(`This also removes ${name} from ${sampleText(pendingRemoval)}. Go on?`, globalsOf(command));
+  if (isPaused) await confirm(`This also removes ${what}. Go on?`, globalsOf(command));
   await confirmRemoval(hub, name);
   if (isPaused) await request(hub, name, "resume");
   const { output } = globalsOf(command);
   if (output) printData(output, { confirmedRemoval: pendingRemoval });
-  else print(`Removing ${name} from ${sampleText(pendingRemoval)}`);
+  else print(`Removing ${what}`);
 }
 
 async function undoCommand(name: string, { toRevision }: { toRevision?: number }, command: Command): Promise<void> {

@@ -2451,7 +2451,7 @@ spec:
                       type: string
                       description: Why it refused that request, if it did.
                 pendingRemoval:
-                  description: A removal from many clusters that waits to be confirmed.
+                  description: A removal from many clusters, or an edit that deletes much, which waits to be confirmed.
                   type: object
                   required:
                     - clusters
@@ -2465,6 +2465,9 @@ spec:
                       description: The first ten of them.
                       items:
                         type: string
+                    edit:
+                      description: "The addon is to stay on them: what waits is an edit that deletes objects."
+                      type: boolean
                     message:
                       type: string
                 conditions:

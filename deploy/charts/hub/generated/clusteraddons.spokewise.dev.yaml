@@ -64,6 +64,11 @@ spec:
                   description: The Addon's UID, after those of earlier Addons of its name that the spoke may still hold.
                   items:
                     type: string
+                orphanedUIDs:
+                  description: Those of the earlier Addons that were withdrawn under Orphan.
+                  type: array
+                  items:
+                    type: string
                 revisionID:
                   description: "With a rollout: the revision that the cluster is sent."
                   type: string
@@ -145,6 +150,43 @@ spec:
                         type: string
                       message:
                         type: string
+                foreignFields:
+                  type: array
+                  description: The first twenty fields of its objects that are not as the addon has them, and are left so.
+                  items:
+                    type: object
+                    required:
+                      - object
+                      - field
+                      - manager
+                      - state
+                    properties:
+                      object:
+                        type: string
+                      field:
+                        type: string
+                      manager:
+                        type: string
+                        description: The field manager that set it.
+                      state:
+                        type: string
+                        enum:
+                          - Added
+                          - Yielded
+                        description: Added by hand, or yielded to a controller that kept taking it back.
+                pendingRemoval:
+                  type: object
+                  required:
+                    - change
+                    - message
+                  description: The agent waits for a confirmation before it goes on with an edit.
+                  properties:
+                    change:
+                      type: string
+                      description: Identifies the desired state that a confirmation would be for.
+                    message:
+                      type: string
+                      description: What the agent would delete.
                 details:
                   type: object
                   description: What is particular to the addon's type.
