@@ -1,6 +1,7 @@
 import type { Addon } from "../shared/api/addon.ts";
 import { addons, clusterAddons, spokeClusters } from "../shared/api/resources.ts";
 import type { SpokeCluster } from "../shared/api/spoke-cluster.ts";
+import { cutToDepth } from "../shared/json.ts";
 import type { KubeClient } from "../shared/kube/client.ts";
 import { startInformer } from "../shared/kube/informer.ts";
 import { selects } from "../shared/kube/label-selector.ts";
@@ -21,7 +22,7 @@ export function watchFleet(kube: KubeClient, log: Logger, signal: AbortSignal) {
     addons: startInformer({
       ...common,
       resource: addons,
-      keep: lean,
+      keep: (addon: Addon) => lean({ ...addon, spec: cutToDepth(addon.spec) }),
       indexes: { dependency: ({ spec }) => spec.dependsOn ?? [] },
     }),
     clusters: startInformer({

@@ -1,4 +1,5 @@
 import type { RouterIDGrant } from "./api/addon-types/keepalived.ts";
+import { isMap } from "./json.ts";
 
 /** What differs from cluster to cluster in an addon's desired state. */
 export interface ClusterInputs {
@@ -29,7 +30,7 @@ export function substitute<T>(data: T, cluster: ClusterInputs): T {
   const walk = (node: unknown): unknown => {
     if (typeof node === "string") return replace(node);
     if (Array.isArray(node)) return node.map(walk);
-    if (node === null || typeof node !== "object") return node;
+    if (!isMap(node)) return node;
     return Object.fromEntries(Object.entries(node).map(([key, value]) => [replace(key), walk(value)]));
   };
   return walk(data) as T;

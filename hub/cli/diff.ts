@@ -6,6 +6,7 @@ import { ensureTools } from "../../deploy/launcher/tools.js";
 import type { Addon } from "../../shared/api/addon.ts";
 import { addons, spokeClusters } from "../../shared/api/resources.ts";
 import { errorMessage } from "../../shared/errors.ts";
+import { cutToDepth, isMap, parseJson } from "../../shared/json.ts";
 import { isTrue } from "../../shared/kube/conditions.ts";
 import type { Manifest } from "../../shared/kube/objects.ts";
 import { startOnDemand } from "../../shared/kube/on-demand-informer.ts";
@@ -19,38 +20,69 @@ import type { Target } from "./target.ts";
 
 export type AddonDiff = Awaited<ReturnType<typeof diffAddon>>;
 
-/** What the hub would hold after `kubectl apply` of these files. kubectl itself says, so that the two can't disagree. */
-export async function readProposals(hub: Target, files: string[], serverSide: boolean) {
+/** The objects that a dry run of kubectl prints. */
+async function dryRun(hub: Target, words: string[], files: string[], input: string | undefined): Promise<Manifest[]> {
   const { kubectl } = await ensureTools(["kubectl"]);
-  const flags = [`--context=${hub.context}`, "--dry-run=server", "--output=json", `--server-side=${serverSide}`];
-  const input = files.includes("-") ? await text(process.stdin) : undefined;
-  const json = await run([kubectl, "apply", ...flags, ...files.map((file) => `--filename=${file}`)], {
+  // JSON on one line: indented, a deeply nested object takes hundreds of megabytes.
+  const flags = [`--context=${hub.context}`, '--output=jsonpath={@}{"\\n"}'];
+  const printed = await run([kubectl, ...words, ...flags, ...files.map((file) => `--filename=${file}`)], {
     input,
     env: { KUBECONFIG: hub.kubeconfig },
   }).catch((error: unknown) => {
     // It first prints the objects that it did accept, and may quote its patch. Either can hold a Secret.
     const lines = errorMessage(error).split("\n").slice(1);
-    const complaint = lines.slice(lines.lastIndexOf("}") + 1).filter((line) => !line.startsWith("{"));
-    throw new Error(`kubectl refuses it: ${complaint.join("\n")}`);
+    throw new Error(`kubectl refuses it: ${lines.filter((line) => !line.startsWith("{")).join("\n")}`);
   });
-  const printed = JSON.parse(json) as Manifest;
-  const objects = printed.kind === "List" ? (printed.items as Manifest[]) : [printed];
+  return printed
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => parseJson(line) as Manifest)
+    .flatMap((object) => (object.kind === "List" ? (object.items as Manifest[]) : [object]))
+    .map(cutToDepth);
+}
+
+const isAddon = ({ apiVersion, kind }: Manifest) => kind === addons.kind && apiVersion === addons.apiVersion;
+const helmOf = ({ spec }: Manifest) => (spec as Addon["spec"] | undefined)?.helm;
+
+/** A list is sent whole, so a null in one survives. */
+function nullIn(node: unknown, path: string): string | undefined {
+  if (node === null) return path;
+  return Object.entries(isMap(node) ? node : {})
+    .map(([key, value]) => nullIn(value, `${path}.${key}`))
+    .find(Boolean);
+}
+
+function notesOn(written: Manifest | undefined): string[] {
+  const path = nullIn((written && helmOf(written)?.values) ?? {}, "helm.values");
+  return path
+    ? [`${path} is null, which "kubectl apply" may drop. To remove a chart's default, write it in helm.valuesText`]
+    : [];
+}
+
+/** What the hub would hold after `kubectl apply` of these files. kubectl itself says, so that the two can't disagree. */
+export async function readProposals(hub: Target, files: string[], serverSide: boolean) {
+  const input = files.includes("-") ? await text(process.stdin) : undefined;
+  const objects = await dryRun(hub, ["apply", "--dry-run=server", `--server-side=${serverSide}`], files, input);
+  // Only this shows the files as they are written, with their nulls.
+  const written = objects.some((object) => isAddon(object) && helmOf(object))
+    ? (await dryRun(hub, ["create", "--dry-run=client", "--validate=false"], files, input)).filter(isAddon)
+    : [];
   const {
     addon = [],
     secret = [],
     other = [],
-  } = Object.groupBy(objects, ({ apiVersion, kind, metadata }) => {
-    if (kind === addons.kind && apiVersion === addons.apiVersion) return "addon";
-    return kind === "Secret" && metadata.namespace === SECRETS_NAMESPACE ? "secret" : "other";
+  } = Object.groupBy(objects, (object) => {
+    if (isAddon(object)) return "addon";
+    return object.kind === "Secret" && object.metadata.namespace === SECRETS_NAMESPACE ? "secret" : "other";
   });
   if (addon.length === 0) throw new Error(`There is no Addon in ${files.join(", ")}`);
   const proposedSecrets = Object.fromEntries(
     (secret as Secret[]).map(({ metadata, data = {} }) => [metadata.name, data]),
   );
   return {
-    requests: addon.map(({ metadata: { name }, spec }): PreviewRequest => ({
-      addon: { metadata: { name }, spec: spec as Addon["spec"] },
-      secrets: proposedSecrets,
+    proposals: addon.map(({ metadata: { name }, spec }) => ({
+      request: { addon: { metadata: { name }, spec: spec as Addon["spec"] }, secrets: proposedSecrets },
+      notes: notesOn(written.findLast(({ metadata }) => metadata.name === name)),
     })),
     ignored: other.map(({ kind, metadata }) => `${kind} ${metadata.name}`),
   };
@@ -90,7 +122,12 @@ async function ask({ kube }: Target, request: PreviewRequest, clusters: string[]
   return { groups: [...groups.values()], silent: [...silent] };
 }
 
-export async function diffAddon(hub: Target, request: PreviewRequest, timeoutMs: number) {
+export async function diffAddon(
+  hub: Target,
+  proposal: { request: PreviewRequest; notes: string[] },
+  timeoutMs: number,
+) {
+  const { request } = proposal;
   const {
     metadata: { name },
     spec,
@@ -121,6 +158,7 @@ export async function diffAddon(hub: Target, request: PreviewRequest, timeoutMs:
     changedFields: fields
       .filter((field) => !isDeepStrictEqual(live?.spec[field], spec[field]))
       .map((field) => `spec.${field}`),
+    notes: proposal.notes,
     gained: namesOf(({ had }) => !had),
     lost: namesOf(({ gets }) => !gets),
     groups: answered

@@ -15,7 +15,8 @@ import { substitute, type ClusterInputs } from "../../shared/substitution.ts";
 import { pinnedChart, wantedChart, type WantedChart } from "../charts/pins.ts";
 import { labelsOf, type Fleet } from "../fleet.ts";
 import { routerIDsFor } from "../keepalived/grants.ts";
-import { applyOverrides, rulesAfter } from "./overrides.ts";
+import { rulesAfter } from "./overrides.ts";
+import { resolveBlock } from "./type-block.ts";
 
 /** What one cluster is to be sent for one addon. */
 export interface Rendition {
@@ -186,17 +187,10 @@ function mergeVariant(content: Content, matching: number[]): Variant | Problem {
   const type = typeOf({ spec: content });
   if (!type) return problem("UnknownType", "This hub doesn't know the Addon's type; upgrade the hub");
   const definition = ADDON_TYPES[type] as AddonTypeDefinition;
-  const overrides = (content.overrides ?? []).filter((_, index) => matching.includes(index));
   const origin = matching.length > 0 ? `With ${matching.map((index) => `overrides[${index}]`).join(", ")}: ` : "";
   try {
-    const parsed = definition.schema.safeParse(applyOverrides(type, content[type] ?? {}, overrides));
-    if (parsed.error) {
-      const issues = parsed.error.issues.map(
-        ({ path, message }) => `${[type, ...path.map(String)].join(".")}: ${message}`,
-      );
-      throw new Error(issues.join("; "));
-    }
-    const { chart, ...spec } = parsed.data;
+    const block = resolveBlock(type, content, matching);
+    const { chart, ...spec } = block;
     return {
       kind: "variant",
       type,
@@ -204,7 +198,7 @@ function mergeVariant(content: Content, matching: number[]): Variant | Problem {
       spec,
       objectRules: checkedRules(content, matching),
       chartSource: chart as ChartSource | undefined,
-      secretNames: definition.secretNames?.(parsed.data) ?? [],
+      secretNames: definition.secretNames?.(block) ?? [],
       payloads: new Map(),
     };
   } catch (error) {

@@ -1,6 +1,7 @@
 import { rolloutWave, type RolloutSpec } from "../../shared/api/rollout.ts";
 import type { LabelSelector } from "../../shared/api/selector.ts";
 import { parseDuration } from "../../shared/duration.ts";
+import { isLargeInteger } from "../../shared/json.ts";
 
 export interface Wave {
   name: string;
@@ -20,6 +21,9 @@ export interface Policy extends Pick<RolloutSpec, "maxFailures" | "onFailure"> {
 const selectsAll = ({ matchLabels = {}, matchExpressions = [] }: LabelSelector) =>
   Object.keys(matchLabels).length + matchExpressions.length === 0;
 
+/** The API server takes any int64 for a count. */
+const roughly = <Amount>(amount: Amount) => (isLargeInteger(amount) ? Number(amount.rawJSON) : amount);
+
 export function policyOf({ waves = [], maxFailures, onFailure, progressDeadline, failureGrace }: RolloutSpec): Policy {
   const last = waves.at(-1);
   // It may well be empty, but with no wave before it a revision must still prove itself somewhere.
@@ -28,10 +32,12 @@ export function policyOf({ waves = [], maxFailures, onFailure, progressDeadline,
   return {
     waves: all.map(({ name, soak, ...wave }, index) => ({
       ...wave,
+      maxConcurrent: roughly(wave.maxConcurrent),
+      minSucceeded: roughly(wave.minSucceeded),
       name: name ?? `wave-${index + 1}`,
       soakMs: parseDuration(soak),
     })),
-    maxFailures,
+    maxFailures: roughly(maxFailures),
     onFailure,
     deadlineMs: parseDuration(progressDeadline),
     graceMs: parseDuration(failureGrace),

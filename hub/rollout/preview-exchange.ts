@@ -2,6 +2,7 @@
 // the right to ask is no right to the hub's own. A request is one Secret, and each replica adds answers to it.
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { Addon } from "../../shared/api/addon.ts";
+import { parseJson } from "../../shared/json.ts";
 import type { Metadata } from "../../shared/kube/objects.ts";
 import type { Secret } from "../../shared/kube/resources.ts";
 import { GROUP, PREVIEWS_NAMESPACE, RECORD_LABEL } from "../../shared/names.ts";
@@ -36,7 +37,7 @@ const pack = (content: unknown) => ({ gzip: gzipSync(JSON.stringify(content)).to
 
 export function unpack<Content extends PreviewRequest | PreviewGroup[]>({ data }: Secret): Content {
   const bytes = gunzipSync(Buffer.from(data?.gzip ?? "", "base64"), { maxOutputLength: MAX_UNPACKED_BYTES });
-  return JSON.parse(bytes.toString()) as Content;
+  return parseJson(bytes.toString()) as Content;
 }
 
 export function requestSecret(name: string, request: PreviewRequest): Secret {

@@ -4,7 +4,7 @@ import pMap from "p-map";
 import type { PinnedChart } from "../../shared/api/addon-types/helm.ts";
 import { TARGET_FIELDS } from "../../shared/api/object-rules.ts";
 import { digest } from "../../shared/hash.ts";
-import { isMap } from "../../shared/json.ts";
+import { isMap, parseJson } from "../../shared/json.ts";
 import type { KubeClient } from "../../shared/kube/client.ts";
 import type { KubeObject, Manifest, Resource } from "../../shared/kube/objects.ts";
 import { secrets } from "../../shared/kube/resources.ts";
@@ -74,7 +74,7 @@ export async function storeRevision(
     return { kind: "Secret", hash: inlineSecrets.at(-1) };
   });
   const data = {
-    spec: JSON.parse(spec) as Content,
+    spec: parseJson(spec) as Content,
     secrets: Object.fromEntries([...revision.secrets].map(([name, content]) => [name, content ? keep(content) : ""])),
     inlineSecrets,
     charts: Object.fromEntries(revision.charts),
@@ -101,13 +101,17 @@ export async function readRevisions(kube: KubeClient, addon: string, names: stri
   const listed = stored.flatMap(hashesIn).length > 0 ? await kube.list(secrets, ownedBy(addon)) : [];
   const contents = new Map(listed.map(({ metadata, data = {} }) => [metadata.name, data]));
   const contentOf = (hash: unknown) => contents.get(contentName(addon, String(hash)));
-  const unpack = ({ hash }: Manifest): unknown =>
-    JSON.parse(gunzipSync(Buffer.from(contentOf(hash)?.gzip ?? "", "base64")).toString());
+
+  function withSecrets(node: unknown): unknown {
+    if (isSecret(node))
+      return parseJson(gunzipSync(Buffer.from(contentOf(node.hash)?.gzip ?? "", "base64")).toString());
+    if (Array.isArray(node)) return node.map(withSecrets);
+    if (!isMap(node)) return node;
+    return Object.fromEntries(Object.entries(node).map(([key, value]) => [key, withSecrets(value)]));
+  }
 
   const toRevision = ({ data }: ControllerRevision): Revision => ({
-    spec: JSON.parse(JSON.stringify(data.spec), (_, node: unknown) =>
-      isSecret(node) ? unpack(node) : node,
-    ) as Content,
+    spec: withSecrets(data.spec) as Content,
     secrets: new Map(Object.entries(data.secrets).map(([name, hash]) => [name, contentOf(hash)])),
     charts: new Map(Object.entries(data.charts)),
   });

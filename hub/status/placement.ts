@@ -4,6 +4,7 @@ import { CONFIRMATION_NEEDED, HELD } from "../../shared/agent-records.ts";
 import type { ClusterAddon } from "../../shared/api/cluster-addon.ts";
 import { clusterAddons } from "../../shared/api/resources.ts";
 import { truncate } from "../../shared/errors.ts";
+import { isMap, parseJson } from "../../shared/json.ts";
 import { stampConditions, type Verdict } from "../../shared/kube/conditions.ts";
 import { STATUS_LIMITS } from "../../shared/status-limits.ts";
 import type { HubContext } from "../context.ts";
@@ -125,8 +126,8 @@ function parseDetails(json: string): Record<string, unknown> | undefined {
     return { omitted: `more than ${STATUS_LIMITS.detailsBytes} bytes` };
   try {
     // Through JSON again, so that it equals what the API server gives back, or it would be written for ever.
-    const details: unknown = JSON.parse(JSON.stringify(JSON.parse(json)));
-    if (details && typeof details === "object" && !Array.isArray(details)) return details as Record<string, unknown>;
+    const details = parseJson(JSON.stringify(JSON.parse(json)));
+    if (isMap(details)) return details;
   } catch {
     // Shown below.
   }

@@ -8,6 +8,7 @@ import { objectRules, type ObjectRule } from "./object-rules.ts";
 import { clusterFailure, pendingRemoval, rolloutStatus } from "./rollout-status.ts";
 import { rolloutSpec } from "./rollout.ts";
 import { labelSelector } from "./selector.ts";
+import { UNSET_PATTERN } from "./unset-paths.ts";
 
 /** A type block as stored. It gets its precise type once overrides are merged and the result is checked. */
 export type TypeBlock = Record<string, unknown>;
@@ -23,11 +24,11 @@ export type DeletionPolicy = z.infer<typeof deletionPolicy>;
 const override = z.object({
   clusterSelector: labelSelector.describe("The clusters that this override is for."),
   unset: z
-    .array(z.string().min(1).max(512))
+    .array(z.string().min(1).max(512).meta({ pattern: UNSET_PATTERN }))
     .max(64)
     .optional()
     .describe(
-      'Fields to remove before this override is merged, such as "metrics.proxy". Write a dot in a key as "\\.".',
+      'Fields to remove before this override is merged, such as "metrics.proxy". Write a dot in a key as "\\.". A path that names nothing is refused.',
     ),
   objectRules: objectRules.optional().describe("In place of spec.objectRules."),
   // The CRD generator takes defaults, required fields and rules out of whatever is marked partial.

@@ -1,5 +1,6 @@
-import { json } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import { createInterface } from "node:readline";
+import { parseJson } from "../json.ts";
 import type { KubeObject, ObjectName, Resource } from "./objects.ts";
 import { ApiError, createTransport, isApiError, type Call, type Connection, type Transport } from "./transport.ts";
 
@@ -61,7 +62,11 @@ function unlessMissing(error: unknown): undefined {
 /** A client that sends objects as plain JSON, field for field, over kept-alive connections. */
 export function createKubeClient(connection: Connection) {
   const open = createTransport(connection);
-  return clientOver(connection.server, open, async <T>(request: Call) => (await json(await open(request))) as T);
+  return clientOver(
+    connection.server,
+    open,
+    async <T>(request: Call) => parseJson(await text(await open(request))) as T,
+  );
 }
 
 /** Every method goes through `call`, but for watches, which go through `open`. */
@@ -150,9 +155,7 @@ export function clientOver(server: string, open: Transport, call: <T>(request: C
       const response = await open({ method: "GET", path, accept, signal, silenceMs });
       try {
         for await (const line of createInterface({ input: response, crlfDelay: Infinity })) {
-          const event = JSON.parse(line) as
-            | WatchEvent<T>
-            | { type: "ERROR"; object: { code: number; message: string } };
+          const event = parseJson(line) as WatchEvent<T> | { type: "ERROR"; object: { code: number; message: string } };
           if (event.type === "ERROR") throw new ApiError(event.object.code, event.object.message);
           yield event;
         }

@@ -11,6 +11,7 @@ import { render } from "../../agent/addon-types/helm/render.ts";
 import { confidentialValues, toYamlSafeJson, valuesFiles } from "../../agent/addon-types/helm/values.ts";
 import { registryLogins } from "../../hub/charts/logins.ts";
 import { pullChart } from "../../hub/charts/pull.ts";
+import { parseValuesText } from "../../hub/desired/values-text.ts";
 import { chartDigest, withHelm } from "../../shared/helm.ts";
 import { hookJob, LOGIN, packChart, startRepository } from "../support/charts.ts";
 
@@ -36,6 +37,59 @@ describe("with the real Helm", { concurrency: 2 }, () => {
     const scalars = "list: [12:30, e5, ., 0644, 0o17, on, n, 2020-01-01, 1e3, 1_000]";
     const { objects } = await rendered({ "templates/a.yaml": thing("a", scalars) });
     assert.deepEqual(objects[0].list, ["12:30", "e5", ".", 420, 15, true, false, "2020-01-01", 1000, 1000]);
+  });
+
+  test("a values text means to the hub what it means to Helm", async () => {
+    const scalars = `12:30 e5 . .5 1. -.5 +1 0644 089 0o17 0x1F -0x1f 0b11 00 1_000 1_0.5 _1 1e3 1E-2 12e45678 1.2.3
+      2020-01-01 on Off oN y n ~ Null "on" '1' -x + 0x`.split(/\s+/);
+    const lines = [
+      "\uFEFF# note",
+      ...scalars.map((scalar, index) => `s${index}: [${scalar}]`),
+      "tagged: [!!str 1, !!int '2', !!float 3, !!binary aGk=]",
+      "base: &base { a: 1, b: [2] }",
+      "merged: { <<: *base, a: 3 }",
+      "keys: { on: 1, 2: 2, 0x10: 3, 9007199254740993: 4 }",
+      "twice: 1",
+      "twice: 2",
+      "empty:",
+      "text: |",
+      "  one",
+      "  two",
+      "limits: { cpu: null }",
+      "---",
+      "---",
+      "base: { c: 4 }",
+    ];
+    const files = { "values.yaml": "limits: { cpu: 1, memory: 2 }" };
+    const text = lines.join("\r\n");
+    const fromHub = await echoed(files, { values: parseValuesText(text, {}) });
+    assert.deepEqual(fromHub, await echoed(files, { secret: text }));
+    assert.deepEqual(fromHub.limits, { memory: 2 });
+  });
+
+  test("a rendered object keeps its long integers, and the same digits in text", async () => {
+    const list =
+      "[9223372036854775807, -9007199254740993, 0x7fffffffffffffff, 1_000_000_000_000_001, 0.12345678901234567]";
+    const text = "{ '9223372036854775807': a 9223372036854775807 0x7fffffffffffffff 731906254000000 }";
+    const file = thing("a", `list: ${list}\ntext: ${text}`);
+    const { definitions, objects } = await rendered({
+      "crds/a.yaml": file.replace("Thing", "A"),
+      "templates/a.yaml": file,
+    });
+    for (const object of [definitions[0], objects[0]]) {
+      assert.equal(
+        JSON.stringify(object.list),
+        "[9223372036854775807,-9007199254740993,9223372036854775807,1000000000000001,0.12345678901234566]",
+      );
+      assert.deepEqual(object.text, {
+        "9223372036854775807": "a 9223372036854775807 0x7fffffffffffffff 731906254000000",
+      });
+    }
+  });
+
+  test("a rendered object that is nested too deeply is refused", async () => {
+    const deep = thing("a", `deep: ${"[".repeat(5000)}${"]".repeat(5000)}`);
+    await assert.rejects(rendered({ "templates/a.yaml": deep }), /templates\/a\.yaml.* limit of 200 levels/);
   });
 
   test("a chart may render nothing, and a CRD's text is not taken for a template or a list", async () => {

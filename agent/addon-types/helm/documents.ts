@@ -2,7 +2,9 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { digest } from "../../../shared/hash.ts";
 import type { HelmWorkspace } from "../../../shared/helm.ts";
+import { depthFlaw } from "../../../shared/json.ts";
 import type { Manifest } from "../../../shared/kube/objects.ts";
+import { shieldLongIntegers } from "./long-integers.ts";
 
 export interface YamlFile {
   path: string;
@@ -20,11 +22,16 @@ const CONVERTER = {
  * and a chart is written for Helm's. It also keeps megabytes of YAML off the agent's one thread.
  */
 export async function parseFiles(helm: HelmWorkspace, files: YamlFile[]): Promise<Manifest[][]> {
-  const documents = files.map(({ text }) => text.replace(/^\uFEFF/, "").split(/^---(?=\s|$)/m));
+  const documents = files.map(({ text }) =>
+    text
+      .replace(/^\uFEFF/, "")
+      .split(/^---(?=\s|$)/m)
+      .map(shieldLongIntegers),
+  );
   await mkdir(join(helm.dir, "converter", "templates"), { recursive: true });
   for (const [name, content] of Object.entries(CONVERTER)) await helm.write(join("converter", name), content);
-  const yaml = documents.flat().map((text) => Buffer.from(text).toString("base64"));
-  await helm.write("documents", yaml.join(" "));
+  const encoded = documents.flat().map(({ yaml }) => Buffer.from(yaml).toString("base64"));
+  await helm.write("documents", encoded.join(" "));
   // Unlike `template`, this prints the notes. It reaches for no cluster.
   const { output, error } = await helm.run(
     "install",
@@ -39,7 +46,12 @@ export async function parseFiles(helm: HelmWorkspace, files: YamlFile[]): Promis
     .filter((line) => line.startsWith("- "))
     .map((line): unknown => JSON.parse(line.slice(2)));
   return files.map(({ path }, index) =>
-    parsed.splice(0, documents[index]?.length).flatMap((document) => objectsIn(document, path)),
+    (documents[index] ?? []).flatMap(({ restore }) => {
+      const document = parsed.shift();
+      const flaw = depthFlaw(document, path);
+      if (flaw) throw new Error(flaw);
+      return objectsIn(restore(document), path);
+    }),
   );
 }
 

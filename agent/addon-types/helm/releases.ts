@@ -73,7 +73,10 @@ export function createReleaseMaker(context: AddonContext) {
     if (existing && !continues && !wanted.adopt)
       throw new PlanError("Conflict", `Helm has a release ${name} in ${namespace}; set spec.adopt to take it over`);
     const isUpgrade = continues || existing !== undefined;
-    const facts = { ...wanted.facts, id: system?.metadata.uid };
+    // The hub's Helm has read the archive, and refuses one that unpacks to more than 100 MiB.
+    const texts = [await promisify(gunzip)(archive), ...values.map(({ text }) => text)];
+    const mentions = (word: string) => texts.some((text) => text.includes(word));
+    const facts = mentions("spokewise") ? { ...wanted.facts, id: system?.metadata.uid } : undefined;
 
     return withHelm(signal, async (helm): Promise<Release> => {
       const kubeconfig = kubeconfigFor(kube.server);
@@ -84,9 +87,6 @@ export function createReleaseMaker(context: AddonContext) {
       const taken = wanted.adopt ? existing : undefined;
       const [former = []] = taken ? await parseFiles(helm, [{ path: "Helm's release", text: taken.manifest }]) : [];
       const dropped = former.map((object) => identityOf(object, namespace)).filter((at) => !current.has(objectId(at)));
-      // Helm has read the archive by now, and refuses one that unpacks to more than 100 MiB.
-      const texts = [await promisify(gunzip)(archive), ...values.map(({ text }) => text)];
-      const mentions = (word: string) => texts.some((text) => text.includes(word));
       return {
         ...rendering,
         id: randomBytes(8).toString("hex"),

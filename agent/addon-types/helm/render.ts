@@ -15,8 +15,8 @@ export interface RenderRequest {
   namespace: string;
   isUpgrade: boolean;
   values: ValuesFile[];
-  /** Injected as `spokewise.cluster`. */
-  facts: object;
+  /** Injected as `spokewise.cluster`. None for a chart that doesn't ask for them, since it may print all its values. */
+  facts?: object;
   /** The way to the cluster, for its capabilities and for `lookup`. Without one, Helm makes do with its defaults. */
   kubeconfig?: object;
 }
@@ -40,10 +40,11 @@ export async function render(helm: HelmWorkspace, request: RenderRequest): Promi
     ...(await Promise.all(values.map(valuesFlag))),
   ];
   const operands = ["--", name, await helm.write("chart.tgz", archive)];
-  const injection = await valuesFlag({ name: "facts", text: toYamlSafeJson({ spokewise: { cluster: facts } }) });
+  const factsFile = facts && { name: "facts", text: toYamlSafeJson({ spokewise: { cluster: facts } }) };
+  const injection = factsFile ? [await valuesFlag(factsFile)] : [];
 
-  let { error } = await helm.run(...command, injection, ...operands);
-  if (error && /schema.*spokewise/.test(error)) ({ error } = await helm.run(...command, ...operands));
+  let { error } = await helm.run(...command, ...injection, ...operands);
+  if (error && facts && /schema.*spokewise/.test(error)) ({ error } = await helm.run(...command, ...operands));
   if (error) {
     const message = error.replaceAll(`${helm.dir}/`, "").replace(/ Use --debug flag.*/, "");
     const aboutValues = /^(failed to parse values|values don't meet)/.test(message);

@@ -1,6 +1,7 @@
 // A backup file is gzipped JSON, encrypted in the age format with a passphrase, so `age -d FILE | gunzip` opens it too.
 import { gunzipSync, gzipSync } from "node:zlib";
 import { Decrypter, Encrypter } from "age-encryption";
+import { parseJson } from "../../../shared/json.ts";
 import type { Manifest } from "../../../shared/kube/objects.ts";
 
 export interface Backup {
@@ -28,7 +29,7 @@ export async function unseal(file: Uint8Array, passphrase: string): Promise<Back
   const compressed = await decrypter.decrypt(file).catch(() => {
     throw new Error("The passphrase is wrong, or the file is damaged or not a Spokewise backup");
   });
-  const backup = JSON.parse(gunzipSync(compressed, { maxOutputLength: MAX_BYTES }).toString()) as Backup;
+  const backup = parseJson(gunzipSync(compressed, { maxOutputLength: MAX_BYTES }).toString()) as Backup;
   if (backup.format !== FORMAT)
     throw new Error(`The backup has format ${backup.format}, and this version reads ${FORMAT}. Upgrade Spokewise`);
   return backup;

@@ -1,5 +1,6 @@
 import pMap from "p-map";
 import { addons, clusterAddons, spokeClusters } from "../../../shared/api/resources.ts";
+import { cutToDepth } from "../../../shared/json.ts";
 import type { Selection } from "../../../shared/kube/client.ts";
 import { timestamp, type KubeObject, type Manifest, type Resource } from "../../../shared/kube/objects.ts";
 import { secrets } from "../../../shared/kube/resources.ts";
@@ -41,7 +42,8 @@ function portable({ apiVersion, kind }: Resource, object: KubeObject & { status?
   const { status: _, ...content } = object;
   const { name, namespace, labels, annotations, finalizers, deletionTimestamp } = object.metadata;
   return {
-    ...content,
+    // An Addon that is too deep to be written out is refused anyway, and still is when it is restored.
+    ...cutToDepth(content),
     apiVersion,
     kind,
     metadata: { name, namespace, labels, annotations, finalizers, deletionTimestamp },

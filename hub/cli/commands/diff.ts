@@ -33,7 +33,7 @@ function groupText({ clusters, diff, errors, notes }: AddonDiff["groups"][number
   ].join("\n");
 }
 
-function diffText({ addon, isNew, changedFields, gained, lost, groups, unknown, silent }: AddonDiff): string {
+function diffText({ addon, isNew, changedFields, notes, gained, lost, groups, unknown, silent }: AddonDiff): string {
   const change = changedFields.length > 0 ? `changes in ${changedFields.join(", ")}` : "is unchanged";
   const lists = { Gains: gained, Loses: lost, "Unknown, since offline:": unknown, "No answer in time from": silent };
   const summary = [
@@ -41,6 +41,7 @@ function diffText({ addon, isNew, changedFields, gained, lost, groups, unknown, 
     ...Object.entries(lists).flatMap(([title, clusters]) =>
       clusters.length > 0 ? `# ${title} ${listed(clusters)}` : [],
     ),
+    ...notes.map(noteText),
   ];
   return [summary.join("\n"), ...groups.map(groupText)].join("\n\n");
 }
@@ -52,10 +53,10 @@ function exitCodeOf({ changedFields, groups, silent }: AddonDiff): number {
 
 async function diffCommand(flags: { filename: string[]; serverSide?: boolean; timeout: number }, command: Command) {
   const [hub, { diffAddon, readProposals }] = await Promise.all([targetOf(command), import("../diff.ts")]);
-  const { requests, ignored } = await readProposals(hub, flags.filename, flags.serverSide ?? false);
+  const { proposals, ignored } = await readProposals(hub, flags.filename, flags.serverSide ?? false);
   if (ignored.length > 0) note(`Left out of the diff: ${printable(ignored.join(", "))}`);
   const diffs: AddonDiff[] = [];
-  for (const request of requests) diffs.push(await diffAddon(hub, request, flags.timeout));
+  for (const proposal of proposals) diffs.push(await diffAddon(hub, proposal, flags.timeout));
   const { output } = globalsOf(command);
   if (output) printData(output, diffs);
   else print(diffs.map(diffText).join("\n\n"));

@@ -63,7 +63,12 @@ const schema = z
     namespace: label(63).optional().describe("The release's namespace, made if missing. Default: the Addon's name."),
     releaseName: label(53).optional().describe("Default: the Addon's name."),
     valuesFrom: z.array(valuesReference).max(32).optional().describe("Values from the hub's Secrets, in order."),
-    values: z.looseObject({}).optional().describe("They win over valuesFrom."),
+    valuesText: z
+      .string()
+      .max(512 * 1024)
+      .optional()
+      .describe("A values file as text, in which a null survives kubectl. It wins over valuesFrom."),
+    values: z.looseObject({}).optional().describe("They win over valuesText and valuesFrom."),
   })
   .describe("A Helm chart, fetched by the hub and rendered on each cluster.");
 
@@ -84,5 +89,5 @@ export interface PinnedChart {
   version: string;
 }
 
-/** As the agent gets it: the payload's `chart` stands for the source. */
-export type HelmSpec = Omit<z.output<typeof schema>, "chart">;
+/** As the agent gets it: the payload's `chart` stands for the source, and `valuesText` is merged into `values`. */
+export type HelmSpec = Omit<z.output<typeof schema>, "chart" | "valuesText">;

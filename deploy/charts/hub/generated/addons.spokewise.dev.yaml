@@ -353,8 +353,12 @@ spec:
                             type: string
                             minLength: 1
                             maxLength: 253
+                    valuesText:
+                      description: A values file as text, in which a null survives kubectl. It wins over valuesFrom.
+                      type: string
+                      maxLength: 524288
                     values:
-                      description: They win over valuesFrom.
+                      description: They win over valuesText and valuesFrom.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                       x-kubernetes-map-type: atomic
@@ -1135,13 +1139,14 @@ spec:
                                     type: string
                                     maxLength: 63
                       unset:
-                        description: Fields to remove before this override is merged, such as "metrics.proxy". Write a dot in a key as "\.".
+                        description: Fields to remove before this override is merged, such as "metrics.proxy". Write a dot in a key as "\.". A path that names nothing is refused.
                         maxItems: 64
                         type: array
                         items:
                           type: string
                           minLength: 1
                           maxLength: 512
+                          pattern: ^(objectRules|(agent\.)?(image|reconnectDeadline)|(apiserverMetrics\.)?(namespacePrefix|podLabels(\..+)?|port|serverName|caSecret|tokenSecret|metricName|interval|minSampleGap|maxSampleGap|maxSampleAge|maxConcurrentScrapes|maxScrapesPerSecond|replicas|adapterLabels(\..+)?|resources(\.(requests(\..+)?|limits(\..+)?))?|nodeSelector(\..+)?|tolerations)|(helm\.)?(chart(\.(oci|repository|name|version|archive|secretRef(\.(name))?|plainHttp))?|namespace|releaseName|valuesFrom|valuesText|values(\..+)?)|(keepalived\.)?(groups)|(manifests\.)?(objects)|(metrics\.)?(enableMetrics|interval|scrapeSizeLimitBytes|workers|resources(\.(requests(\..+)?|limits(\..+)?))?|allowlist(\.(names|matches|renames(\..+)?|recording_rules|rules|collect_rules))?|userWorkloadAllowlist(\.(names|matches|renames(\..+)?|recording_rules|rules|collect_rules))?|prometheus(\.(url|secretRef(\.(name))?|install|scrapeInterval|resources(\.(requests(\..+)?|limits(\..+)?))?|verifyKubelets|nodeExporter(\.(enabled|port))?|kubeStateMetrics(\.(enabled))?))?|remoteWrite(\.(url|headers(\..+)?|secretRef(\.(name))?))?|spool(\.(size|storageClass))?|alertmanager(\.(url|secretRef(\.(name))?))?|images(\.(collector|prometheus|nodeExporter|kubeStateMetrics))?|imagePullSecret|proxy(\.(url|noProxy|secretRef(\.(name))?))?|nodeSelector(\..+)?|tolerations))$
                       objectRules:
                         description: In place of spec.objectRules.
                         maxItems: 128
@@ -1405,8 +1410,12 @@ spec:
                                   type: string
                                   minLength: 1
                                   maxLength: 253
+                          valuesText:
+                            description: A values file as text, in which a null survives kubectl. It wins over valuesFrom.
+                            type: string
+                            maxLength: 524288
                           values:
-                            description: They win over valuesFrom.
+                            description: They win over valuesText and valuesFrom.
                             type: object
                             x-kubernetes-preserve-unknown-fields: true
                       keepalived:
