@@ -1,7 +1,6 @@
 import type { Addon } from "../shared/api/addon.ts";
 import { addons, clusterAddons, spokeClusters } from "../shared/api/resources.ts";
 import type { SpokeCluster } from "../shared/api/spoke-cluster.ts";
-import { cutToDepth } from "../shared/json.ts";
 import type { KubeClient } from "../shared/kube/client.ts";
 import { startInformer } from "../shared/kube/informer.ts";
 import { selects } from "../shared/kube/label-selector.ts";
@@ -9,6 +8,7 @@ import { objectKey, versionOf, type KubeObject } from "../shared/kube/objects.ts
 import { secrets, type Secret } from "../shared/kube/resources.ts";
 import type { Logger } from "../shared/log.ts";
 import { HUB_NAMESPACE, NAME_LABEL, RECORD_LABEL, SECRETS_NAMESPACE } from "../shared/names.ts";
+import { LAST_APPLIED, specAsWritten } from "./desired/as-written.ts";
 import { placementsIn } from "./keepalived/grants.ts";
 import { deleteRecord, recordLocation, toRecord, type HubRecord, type RecordKind } from "./records.ts";
 
@@ -22,7 +22,7 @@ export function watchFleet(kube: KubeClient, log: Logger, signal: AbortSignal) {
     addons: startInformer({
       ...common,
       resource: addons,
-      keep: (addon: Addon) => lean({ ...addon, spec: cutToDepth(addon.spec) }),
+      keep: leanAddon,
       indexes: { dependency: ({ spec }) => spec.dependsOn ?? [] },
     }),
     clusters: startInformer({
@@ -69,8 +69,17 @@ export function watchFleet(kube: KubeClient, log: Logger, signal: AbortSignal) {
 /** kubectl's annotation repeats the whole object. */
 function lean<T extends KubeObject>(object: T): T {
   const { managedFields: _, annotations: all = {}, ...metadata } = object.metadata;
-  const { "kubectl.kubernetes.io/last-applied-configuration": __, ...annotations } = all;
+  const { [LAST_APPLIED]: __, ...annotations } = all;
   return { ...object, metadata: { ...metadata, annotations } };
+}
+
+/** Of kubectl's annotation it keeps the integers that only that has, since an edit of one may raise no generation. */
+function leanAddon(addon: Addon): Addon {
+  const { spec, restored } = specAsWritten(addon);
+  const kept = lean({ ...addon, spec });
+  if (restored.length > 0)
+    kept.metadata.annotations = { ...kept.metadata.annotations, [LAST_APPLIED]: restored.join() };
+  return kept;
 }
 
 /** With the name label as it will be, whether or not the leader has written it yet. */
@@ -91,7 +100,11 @@ export function belongsOn(addon: Addon, cluster: SpokeCluster): boolean {
 
 /** An informer filter that passes over status writes. Deletion raises the generation too. */
 export function specChanged(current: KubeObject, previous: KubeObject): boolean {
-  return current.metadata.generation !== previous.metadata.generation || versionOf(current) < versionOf(previous);
+  return (
+    current.metadata.generation !== previous.metadata.generation ||
+    current.metadata.annotations?.[LAST_APPLIED] !== previous.metadata.annotations?.[LAST_APPLIED] ||
+    versionOf(current) < versionOf(previous)
+  );
 }
 
 export function specOrLabelsChanged(current: KubeObject, previous: KubeObject): boolean {

@@ -13,6 +13,7 @@ import { startOnDemand } from "../../shared/kube/on-demand-informer.ts";
 import { secrets, type Secret } from "../../shared/kube/resources.ts";
 import { createLogger } from "../../shared/log.ts";
 import { SECRETS_NAMESPACE } from "../../shared/names.ts";
+import { specAsWritten } from "../desired/as-written.ts";
 import { belongsOn } from "../fleet.ts";
 import { addToGroup, answersTo, requestSecret, unpack } from "../rollout/preview-exchange.ts";
 import type { PreviewGroup, PreviewRequest } from "../rollout/preview-exchange.ts";
@@ -80,10 +81,14 @@ export async function readProposals(hub: Target, files: string[], serverSide: bo
     (secret as Secret[]).map(({ metadata, data = {} }) => [metadata.name, data]),
   );
   return {
-    proposals: addon.map(({ metadata: { name }, spec }) => ({
-      request: { addon: { metadata: { name }, spec: spec as Addon["spec"] }, secrets: proposedSecrets },
-      notes: notesOn(written.findLast(({ metadata }) => metadata.name === name)),
-    })),
+    proposals: addon.map((object) => {
+      const { name } = object.metadata;
+      const { spec } = specAsWritten({ metadata: object.metadata, spec: object.spec as Addon["spec"] });
+      return {
+        request: { addon: { metadata: { name }, spec }, secrets: proposedSecrets },
+        notes: notesOn(written.findLast(({ metadata }) => metadata.name === name)),
+      };
+    }),
     ignored: other.map(({ kind, metadata }) => `${kind} ${metadata.name}`),
   };
 }
@@ -151,12 +156,13 @@ export async function diffAddon(
     timeoutMs,
   );
   const { gone = [], answered = [] } = Object.groupBy(groups, ({ unknown }) => (unknown ? "gone" : "answered"));
-  const fields = Object.keys({ ...live?.spec, ...spec }) as (keyof Addon["spec"])[];
+  const liveSpec = live && specAsWritten(live).spec;
+  const fields = Object.keys({ ...liveSpec, ...spec }) as (keyof Addon["spec"])[];
   return {
     addon: name,
     isNew: !live,
     changedFields: fields
-      .filter((field) => !isDeepStrictEqual(live?.spec[field], spec[field]))
+      .filter((field) => !isDeepStrictEqual(liveSpec?.[field], spec[field]))
       .map((field) => `spec.${field}`),
     notes: proposal.notes,
     gained: namesOf(({ had }) => !had),

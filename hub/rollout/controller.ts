@@ -186,6 +186,7 @@ export function leadRollouts(context: HubContext, onProgress: (addon: string) =>
   const stops = [
     fleet.addons.onChange((current, previous) => {
       const name = (current ?? previous)?.metadata.name ?? "";
+      checked.delete(name);
       if (!current && fleet.record("rollout", name)) deleted.add(name);
       if (current?.spec.rollout && previous && !previous.spec.rollout) lastPlain.set(name, previous);
       if (!current) views.delete(name);

@@ -18,6 +18,7 @@ import {
   readConfigMap,
   removeAddon,
   rollOut,
+  until,
   untilCondition,
   untilReason,
 } from "../support/objects.ts";
@@ -72,9 +73,16 @@ test("large integers reach the agent exactly, through revisions, diffs and backu
   assert.ok(received("large").includes(next));
   const shown = await fleet.spokewise("rollout", "history", "large", `--revision=${status.rollout.revision}`);
   assert.match(shown, /a: 9007199254740995\n/);
-  assert.ok((await backedUp()).includes(`"data":${next}`));
 
-  await apply(holding("large", '{"a":18446744073709551615}'));
+  // As doubles the two are the same, so kubectl changes only its annotation.
+  const last = next.replace("807", "806");
+  await apply(holding("large", last, { rollout }));
+  await until("the agent to get the last digit", () => received("large").includes(last));
+  await apply(holding("large", numbers, { rollout }), "--server-side", "--force-conflicts");
+  await until("the agent to get the first numbers", () => received("large").includes(numbers));
+  assert.ok((await backedUp()).includes(`"data":${numbers}`));
+
+  await apply(holding("large", '{"a":18446744073709551615}'), "--server-side");
   assert.match(await untilReason(fleet, "large.mock", "InvalidSpec"), /manifests\.objects\.0\.data\.a: /);
   await removeAddon(fleet, "large");
 });
