@@ -1,24 +1,28 @@
 import { randomUUID } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
+import { parseDuration } from "../shared/duration.ts";
 import { listSetting, requiredSetting } from "../shared/environment.ts";
 import { normalizeProxyEnvironment } from "../shared/hub-client/proxy-environment.ts";
 import { createKubeClient } from "../shared/kube/client.ts";
 import { serviceAccountConnection } from "../shared/kube/service-account.ts";
 import { runProgram } from "../shared/program.ts";
 import { VERSION } from "../shared/version.ts";
+import { ADDON_TYPES } from "./addon-types/index.ts";
+import { joinTrial } from "./addon-types/upgrade/trial.ts";
 import { startAddonKeeper } from "./addons/addon-keeper.ts";
 import type { HubAccess } from "./addons/addon-type.ts";
-import { resumeControllers } from "./addons/types.ts";
 import { withHold } from "./addons/held-keeper.ts";
 import { watchHold } from "./addons/hold.ts";
 import { withPreviews } from "./addons/preview/previewing-keeper.ts";
+import { createTypeRegistry } from "./addons/type-registry.ts";
 import { createApplier } from "./applier/applier.ts";
+import { createExemptions } from "./applier/exemptions.ts";
 import { readFacts } from "./facts.ts";
 import { createLink } from "./link/link.ts";
 import { createProblemNotice } from "./link/problem-notice.ts";
 import { addressesOf, openVault } from "./link/vault.ts";
 import { openStateStore } from "./state/store.ts";
-import { joinTrial } from "./addon-types/upgrade/trial.ts";
+import { acquireLease } from "./state/writer-lease.ts";
 
 const { env } = process;
 
@@ -32,12 +36,32 @@ await runProgram("agent", env, async ({ log, signal, markReady }) => {
 
   const kube = createKubeClient(serviceAccountConnection(env));
   const applier = createApplier({ kube, log, signal, clusterWide: env.SPOKEWISE_CLUSTER_WIDE === "true" });
-  const facts = await readFacts(kube, applier.discovery, log, signal);
+  // No addon's webhook may keep the agent from its Lease, its credentials or its state.
+  const { kube: ownKube } = createExemptions(kube, {
+    name: "agent-records",
+    requests: `has(request.namespace) && request.namespace == "${namespace}" && request.resource.resource in ["secrets", "configmaps", "leases"]`,
+    mayPass: () => true,
+  });
+  const own = { kube: ownKube, log, signal, namespace };
+  const [facts, releaseLease] = await Promise.all([
+    readFacts(kube, applier.discovery, log, signal),
+    acquireLease({
+      ...own,
+      identity: env.SPOKEWISE_POD_NAME ?? randomUUID(),
+      onStandby: markReady,
+      onLost() {
+        // At once: passes that are under way would go on writing. The container comes back as the one that stands by.
+        log.warn("another agent has taken the Lease");
+        process.exit(0);
+      },
+    }),
+  ]);
+  if (signal.aborted) return;
   const [store, hold, trial, vault] = await Promise.all([
-    openStateStore(kube, namespace, log),
+    openStateStore(own),
     watchHold({ kube, log, signal, namespace }),
     allowed.includes("agent") ? joinTrial({ kube, log, signal, image: ownImage, onPass }) : undefined,
-    openVault({ kube, log, signal, namespace, joinSecret: requiredSetting(env, "SPOKEWISE_JOIN_SECRET") }),
+    openVault({ ...own, joinSecret: requiredSetting(env, "SPOKEWISE_JOIN_SECRET") }),
   ]);
 
   // An upgrade that fails its trial must have restarted none of the addons' pods.
@@ -47,7 +71,7 @@ await runProgram("agent", env, async ({ log, signal, markReady }) => {
     addons.replanAll();
   }
 
-  const noticeProblems = createProblemNotice({ kube, log, signal, namespace, vault });
+  const noticeProblems = createProblemNotice({ ...own, vault });
   const link = createLink({
     cluster,
     vault,
@@ -66,10 +90,12 @@ await runProgram("agent", env, async ({ log, signal, markReady }) => {
     connect: link.connect,
   };
   const services = { kube, log, applier, store, image, hub };
-  await resumeControllers(services, allowed);
-  const addons = startAddonKeeper(services, allowed, signal);
+  const types = createTypeRegistry(ADDON_TYPES, allowed, services);
+  await types.resume(cluster);
+  const handoverWaitMs = parseDuration(env.SPOKEWISE_HANDOVER_WAIT ?? "2s");
+  const addons = startAddonKeeper({ services, types, signal, handoverWaitMs });
   const held = withHold(addons.keeper, hold, addons.installed);
-  const keeper = withPreviews(held, { services, allowed, signal }, addons.installed);
+  const keeper = withPreviews(held, { services, types, addons, signal });
 
   let endpoint = hub.endpoint();
   vault.onChange(() => {
@@ -81,4 +107,5 @@ await runProgram("agent", env, async ({ log, signal, markReady }) => {
   markReady();
   await link.run(keeper, signal);
   await addons.idle();
+  await releaseLease();
 });

@@ -22,6 +22,7 @@ const REFINEMENTS: Record<string, Schema> = {
   // When it is empty, the template says what to do.
   clusterName: { pattern: `^$|${DNS_LABEL.source}` },
   gibibytes: { minimum: 1 },
+  handoverWait: duration,
   headers: strings,
   labels: strings,
   leaseDuration: duration,

@@ -4,16 +4,26 @@ import type { HubClient } from "../../shared/hub-client/connect.ts";
 import type { KubeClient } from "../../shared/kube/client.ts";
 import type { Logger } from "../../shared/log.ts";
 import type { ClusterInputs } from "../../shared/substitution.ts";
-import type { Applier, SyncResult } from "../applier/applier.ts";
+import type { Applier } from "../applier/applier.ts";
+import type { SyncResult } from "../applier/object-set.ts";
 import type { Health } from "../applier/health.ts";
 import type { Objects } from "../applier/targets.ts";
-import type { StateStore } from "../state/store.ts";
+import type { StateStore } from "../state/documents.ts";
 
-/**
- * An addon type is a function from a spec and local facts to objects. It is started once for each addon of its
- * type, also after a restart of the agent in the middle of a removal, and must not write except through the applier.
- */
-export type AddonType<Spec = never> = (context: AddonContext) => AddonRuntime<Spec>;
+/** An addon type is a function from a spec and local facts to objects. It must not write except through the applier. */
+export interface AddonType<Spec = never> {
+  /** A cluster runs one addon of this type. Any other is a Conflict until that one leaves, and then succeeds it. */
+  oneToACluster?: boolean;
+  /** No one lists its objects, so they come and go with no confirmation, no wait for heirs and no regard to Orphan. */
+  derivesObjects?: boolean;
+  /** Called once in an agent's life. What the type's addons share lives in here. */
+  setUp(agent: AgentServices): StartAddon<Spec>;
+}
+
+/** Called once for each addon, also after a restart of the agent in the middle of a removal. */
+export type StartAddon<Spec> = (context: AddonContext) => AddonRuntime<Spec>;
+
+export type TypeLoaders = Record<string, () => Promise<{ addonType: AddonType }>>;
 
 export interface AddonRuntime<Spec> {
   /**
@@ -27,11 +37,11 @@ export interface AddonRuntime<Spec> {
    */
   preview?(input: AddonInput<Spec>): Promise<Plan>;
   /**
-   * Undoes what the applier can't, before the objects go. It is called until it doesn't throw, and never under Orphan.
-   * `input` is the last one that was planned, if any was.
+   * Undoes what the applier can't, before the objects go. It is called until it doesn't throw, but not under Orphan,
+   * nor when another addon carries the work on. `input` is the last one that was applied, if any was.
    */
   cleanUp?(policy: DeletionPolicy, input: AddonInput<Spec> | undefined): Promise<void>;
-  /** The same, after the objects have gone, but for Namespaces, CRDs and volumes. */
+  /** Called after the objects have gone, but for Namespaces, CRDs and volumes. Also when `cleanUp` was passed over. */
   afterRemoval?(): Promise<void>;
 }
 
@@ -39,6 +49,8 @@ export interface AddonInput<Spec> extends Pick<AddonPayload, "secrets" | "chart"
   /** With this cluster's values put in. */
   spec: Spec;
   cluster: ClusterInputs;
+  /** It is an edit that may yet be refused. A type that changes things as it plans leaves that to the plan's `begin`. */
+  isProposal: boolean;
 }
 
 export interface Plan extends Objects {
@@ -50,6 +62,14 @@ export interface Plan extends Objects {
   confidential?: string[];
   /** Plan again after this long. */
   againInMs?: number;
+  /** Called once the plan has passed its check, and gives the one to apply in its place. */
+  begin?(): Promise<Plan>;
+  /** For a type that works in steps: the objects that it will end with. These are checked, even for a first install. */
+  goal?: Objects;
+  /** With a goal: what runs already, and is kept in repair if the goal is refused. */
+  fallback?: Plan;
+  /** It is a step on the way, so nothing that it lacks is pruned. */
+  isPartial?: boolean;
   /**
    * For a type that works in steps. Called after each time that this plan is applied, and says why the addon is not
    * as asked yet, if it isn't. It calls `replan()` to go on to the next step.
@@ -63,14 +83,18 @@ export interface AddonContext extends AgentServices {
   signal: AbortSignal;
   /** A local fact has changed. */
   replan(): void;
+  /** Of another addon on this cluster. */
+  presenceOf(addon: string): Presence;
 }
+
+export type Presence = "staying" | "leaving" | "absent";
 
 export interface AgentServices {
   /** For reading. */
   kube: KubeClient;
   log: Logger;
   applier: Applier;
-  /** Documents that outlive the agent. Names beginning with "addon." are taken; begin yours with the type's name. */
+  /** Documents that outlive the agent. */
   store: StateStore;
   /**
    * The agent's own image, which holds every program that addons run, and how to pull it. Read it in each plan: during

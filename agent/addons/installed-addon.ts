@@ -1,161 +1,226 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Report } from "../../proto/service.ts";
 import type { DeletionPolicy } from "../../shared/api/addon.ts";
-import type { InventoryEntry } from "../applier/inventory.ts";
 import type { StoredCursor } from "../state/cursor.ts";
-import type { AgentServices, Plan } from "./addon-type.ts";
+import { ADDON_RECORDS, isSameRecord, type AddonRecord } from "./addon-record.ts";
+import type { AgentServices } from "./addon-type.ts";
+import type { Neighbours } from "./neighbours.ts";
 import { createPlanner, type DesiredState } from "./planner.ts";
-import { errorOutcome, removalOutcome, secretValues, syncOutcome, toReport, type Outcome } from "./report.ts";
-
-/** All that the spoke needs to keep an addon running without the hub. */
-export interface AddonRecord {
-  desired: DesiredState;
-  /** The last state that gave a plan: "desired" if that is it. The cluster keeps it while a newer one fails. */
-  planned?: DesiredState | "desired";
-  /** Set by the hub's order, and by nothing else. */
-  removal?: DeletionPolicy;
-  inventory: InventoryEntry[];
-  cursor: StoredCursor;
-}
+import { errorOutcome, removalOutcome, secretValues, toReport, type Outcome } from "./report.ts";
+import type { TypeRegistry } from "./type-registry.ts";
+import { createVersions } from "./versions.ts";
 
 export interface InstalledAddonOptions {
   name: string;
   services: AgentServices;
-  allowed: readonly string[];
+  types: TypeRegistry;
+  neighbours: Neighbours;
   signal: AbortSignal;
   record: AddonRecord;
-  /** Whether the record came from the store. */
-  stored: boolean;
   /** Asks for a pass. */
   wake(): void;
 }
 
 export interface PassResult {
-  report: Report;
+  /** Missing during the short wait before a deletion, which is no news. */
+  report?: Report;
   /** The removal is complete. */
   gone: boolean;
-  /** Something failed that no watch will announce the end of. */
-  retry: boolean;
+  /** Why to try again: something has failed, or waits, that no watch will announce the end of. */
+  trouble?: string;
   againInMs?: number;
 }
 
-export const RECORD_PREFIX = "addon.";
-
 export type InstalledAddon = ReturnType<typeof installAddon>;
 
+const AWAITS_OTHERS = "Its removal waits for addons that are on their way, and may want its objects";
+
 /** One addon on this cluster, from its first desired state to its removal. */
-export function installAddon({ name, services, allowed, signal, record, stored, wake }: InstalledAddonOptions) {
+export function installAddon({
+  name,
+  services,
+  types,
+  neighbours,
+  signal,
+  record: initial,
+  wake,
+}: InstalledAddonOptions) {
   const ending = new AbortController();
-  let { desired, removal, inventory, cursor } = record;
-  let planned = record.planned === "desired" ? desired : record.planned;
-  let saved = stored ? record : undefined;
-  let current: { plan: Plan; from: DesiredState; expiresAt: number } | undefined;
-  let planIsStale = true;
+  const records = services.store.open(ADDON_RECORDS);
+  const { planned, ...rest } = initial;
+  const record: Omit<AddonRecord, "planned"> = rest;
+  const accepted = planned === "desired" ? record.desired : planned;
+  let seat = record.hasSuccessor ? undefined : accepted?.payload.type;
+  let isPlanning = !record.removal;
+  let isDismantling = false;
+  /** When it may have given up objects, by performance.now(). */
+  let changedAt = performance.now();
+  /** Set by a pass that has put a deletion off. */
+  let delay: ReturnType<Neighbours["handoverDelay"]>;
 
   function replan(): void {
-    planIsStale = true;
+    versions.expire();
     wake();
   }
 
-  const log = services.log.child({ addon: name });
-  const planner = createPlanner(
-    { ...services, name, log, replan, signal: AbortSignal.any([signal, ending.signal]) },
-    allowed,
-  );
-
-  async function save(entries = inventory): Promise<void> {
-    inventory = entries;
-    const next: AddonRecord = {
-      desired,
-      planned: planned === desired ? "desired" : planned,
-      removal,
-      inventory,
-      cursor,
-    };
-    const unchanged = saved?.desired === desired && saved.planned === next.planned && saved.removal === removal;
-    if (unchanged && sameInventory(saved?.inventory ?? [], inventory)) return;
-    await services.store.save(RECORD_PREFIX + name, next);
-    saved = next;
+  function takeSeat(type: string): void {
+    if (seat !== type) neighbours.clearSeat(name, type);
+    seat = type;
   }
 
-  const objects = services.applier.open({ owner: name, inventory, save, wake });
+  async function save(inventory = record.inventory): Promise<void> {
+    record.inventory = inventory;
+    const next: AddonRecord = {
+      ...record,
+      planned: versions.accepted() === record.desired ? "desired" : versions.accepted(),
+    };
+    const saved = records.get(name);
+    if (!saved || !isSameRecord(saved, next)) await records.save(name, next);
+  }
 
-  async function planFrom(state: DesiredState): Promise<void> {
-    if (planned && planned.payload.type !== state.payload.type) {
-      await planner.cleanUp("Delete", planned);
+  const log = services.log.child({ addon: name });
+  const context = { ...services, name, log, replan, presenceOf: neighbours.presenceOf };
+  const planner = createPlanner({ ...context, signal: AbortSignal.any([signal, ending.signal]) }, types, takeSeat);
+  const objects = services.applier.open({ owner: name, addon: name, inventory: record.inventory, save, wake });
+  const onPlanned = (state: DesiredState) => (isPlanning &&= state !== record.desired);
+  const versions = createVersions({ planner, objects, accepted, save, onPlanned });
+  if (record.removal) objects.giveUp();
+
+  const mayDelete = () => !(delay = neighbours.handoverDelay(name, changedAt));
+
+  /** Ends what an earlier Addon of this name has left. Its objects are then pruned, unless they are to be orphans. */
+  async function succeedEarlier(state: DesiredState): Promise<Outcome | undefined> {
+    const earlier = versions.accepted();
+    if (record.mustOrphan) {
+      const outcome = removalOutcome(await objects.remove("Orphan"));
+      if (outcome.unapplied) return outcome;
+    } else if (earlier && earlier.payload.type !== state.payload.type) {
+      await planner.cleanUp("Delete", earlier, false);
       await planner.afterRemoval("Delete");
-      planned = undefined;
-    }
-    const plan = await planner.plan(state);
-    current = { plan, from: state, expiresAt: performance.now() + (plan.againInMs ?? Infinity) };
-    planned = state;
+    } else return undefined;
+    planner.stop();
+    versions.forget({ forGood: true });
+    record.mustOrphan = seat = undefined;
+    return undefined;
   }
 
   async function converge(state: DesiredState): Promise<Outcome> {
-    let refusal: Outcome | undefined;
-    if (planIsStale || current?.from !== state || current.expiresAt <= performance.now()) {
-      planIsStale = false;
-      try {
-        await planFrom(state);
-      } catch (error) {
-        planIsStale = true;
-        refusal = errorOutcome(error);
-        // After a restart there is no earlier plan in memory to go on repairing from.
-        if (!current && planned && planned !== state) await planFrom(planned).catch(() => {});
-      }
-    }
-    if (!current) return save().then(() => refusal ?? {});
-    const result = await objects.sync(current.plan, current.from.payload);
-    const unfinished = await current.plan.afterSync?.(result);
-    const outcome = syncOutcome(current.plan, result);
-    return { ...outcome, unapplied: outcome.unapplied ?? unfinished, ...refusal };
+    isDismantling = false;
+    const isSuperseded = () => record.desired !== state || record.removal !== undefined;
+    return (await succeedEarlier(state)) ?? versions.converge(state, { mayPrune: mayDelete, isSuperseded });
   }
 
   async function dismantle(policy: DeletionPolicy): Promise<Outcome> {
+    objects.giveUp();
     await save();
-    await planner.cleanUp(policy, planned);
-    current = undefined;
+    if (record.mustOrphan) await succeedEarlier(record.desired);
+    const last = versions.accepted();
+    if (!isDismantling) {
+      if (objects.isInstalled() && !mayDelete())
+        return { unapplied: { state: "Progressing", reason: "Removing", message: AWAITS_OTHERS } };
+      // Only a successor in the seat carries on the work of a type that has one.
+      if (objects.hasHeir() && last && policy !== "Orphan" && !(await planner.isOneToACluster(last)))
+        record.hasSuccessor = true;
+      await save();
+      isDismantling = true;
+    }
+    await planner.cleanUp(policy, last, record.hasSuccessor ?? false);
+    versions.forget();
     return removalOutcome(await objects.remove(policy, () => planner.afterRemoval(policy)));
   }
 
-  const secretsWith = ({ payload }: DesiredState) =>
-    [payload, current?.from.payload]
-      .flatMap((each) => secretValues(each?.secrets ?? {}, []))
-      .concat(secretValues({}, current?.plan.objects ?? [], current?.plan.confidential))
+  async function work(state: DesiredState, policy: DeletionPolicy | undefined): Promise<Outcome> {
+    if (record.mustRecover) {
+      await objects.recover();
+      record.mustRecover = undefined;
+    }
+    return policy ? dismantle(policy) : converge(state);
+  }
+
+  function secretsWith({ payload }: DesiredState): string[] {
+    const inUse = versions.inUse();
+    const plans = inUse.map(({ wanted }) => wanted);
+    const manifests = plans.flatMap(({ objects: own, goal }) => [...own, ...(goal?.objects ?? [])]);
+    return [payload, ...inUse.map(({ state }) => state.payload)]
+      .flatMap(({ secrets }) => secretValues(secrets, []))
+      .concat(
+        secretValues(
+          {},
+          manifests,
+          plans.flatMap(({ confidential = [] }) => confidential),
+        ),
+      )
       .sort((one, other) => other.length - one.length);
+  }
 
   return {
-    desired: () => desired,
-    inventory: () => inventory,
-    secrets: () => secretsWith(desired),
-    isBeingRemoved: () => removal !== undefined,
+    desired: () => record.desired,
+    inventory: () => record.inventory,
+    removal: () => record.removal,
+    secrets: () => secretsWith(record.desired),
+    isBeingRemoved: () => record.removal !== undefined,
+    isPlanning: () => isPlanning,
+    seat: () => seat,
     replan,
 
-    /** A desired state also calls off a removal that is under way. */
-    update(state: DesiredState, at: StoredCursor): void {
-      [desired, removal, cursor] = [state, undefined, at];
+    giveWay(): boolean {
+      if (!record.removal || isDismantling) return false;
+      [record.hasSuccessor, seat] = [true, undefined];
+      return true;
+    },
+
+    /** Another addon is leaving, and may have been in this one's way. */
+    reconsider(): void {
+      isPlanning = !record.removal;
+      replan();
+    },
+
+    /** The cluster may hold objects of the addon's that it had pruned. */
+    recover(): void {
+      record.mustRecover = true;
       wake();
     },
 
-    orderRemoval(policy: DeletionPolicy, at: StoredCursor): void {
-      [removal, cursor] = [policy, at];
+    /** A desired state also calls off a removal that is under way. */
+    update(desired: DesiredState, cursor: StoredCursor, orphanedUIDs: string[]): void {
+      const { uid } = record.desired.revision;
+      const isOrphaned = uid !== desired.revision.uid && (record.removal === "Orphan" || orphanedUIDs.includes(uid));
+      Object.assign(record, { desired, cursor, removal: undefined, hasSuccessor: undefined });
+      if (isOrphaned) record.mustOrphan = true;
+      [isPlanning, changedAt] = [true, performance.now()];
+      wake();
+    },
+
+    orderRemoval(policy: DeletionPolicy, cursor: StoredCursor): void {
+      if (!record.removal) changedAt = performance.now();
+      Object.assign(record, { removal: policy, cursor });
+      isPlanning = false;
       wake();
     },
 
     async pass(): Promise<PassResult> {
-      const [state, policy] = [desired, removal];
-      const outcome = await (policy ? dismantle(policy) : converge(state)).catch(errorOutcome);
+      const { desired: state, removal: policy } = record;
+      delay = undefined as typeof delay;
+      const outcome = await work(state, policy).catch((error: unknown) => {
+        onPlanned(state);
+        return errorOutcome(error);
+      });
       let gone = policy !== undefined && !outcome.unapplied;
       if (gone) {
-        saved = undefined;
-        await services.store.remove(RECORD_PREFIX + name);
-        gone = removal !== undefined;
+        await records.remove(name);
+        gone = record.removal !== undefined;
       }
+      const report = { addon: name, revision: state.revision, ...toReport(outcome, () => secretsWith(state)) };
+      const hasFailed = outcome.unapplied?.state === "Degraded" || outcome.mayPass;
+      const againInMs = Math.min(
+        delay?.ms ?? Infinity,
+        versions.expiresAt() - performance.now(),
+        (outcome.againAt ?? Infinity) - Date.now(),
+      );
       return {
-        report: { addon: name, revision: state.revision, ...toReport(outcome, () => secretsWith(state)) },
+        report: delay?.isRoutine && !hasFailed ? undefined : report,
         gone,
-        retry: outcome.unapplied?.state === "Degraded",
-        againInMs: current?.plan.againInMs === undefined ? undefined : current.expiresAt - performance.now(),
+        trouble: hasFailed ? report.appliedMessage : undefined,
+        againInMs: againInMs < Infinity ? Math.max(againInMs, 10) : undefined,
       };
     },
 
@@ -164,10 +229,4 @@ export function installAddon({ name, services, allowed, signal, record, stored, 
       objects.close();
     },
   };
-}
-
-/** Stored entries lack the fields that are undefined. */
-function sameInventory(one: InventoryEntry[], other: InventoryEntry[]): boolean {
-  const essence = ({ kind, name, namespace, seal }: InventoryEntry) => [kind, name, namespace, seal];
-  return isDeepStrictEqual(one.map(essence), other.map(essence));
 }

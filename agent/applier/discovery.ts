@@ -1,6 +1,7 @@
 import { apiPath, type KubeClient } from "../../shared/kube/client.ts";
 import { groupOf, type Manifest, type Resource } from "../../shared/kube/objects.ts";
 import { isApiError } from "../../shared/kube/transport.ts";
+import { groupKind } from "./inventory.ts";
 
 export interface ServedKind extends Resource<Manifest> {
   namespaced: boolean;
@@ -14,6 +15,7 @@ const MISSING_KIND_TTL_MS = 250;
 /** Finds where the cluster serves a kind, asking only for the API groups in use. */
 export function createDiscovery(kube: KubeClient) {
   const known = new Map<string, { askedAt: number; kinds: Promise<ServedKind[]> }>();
+  let revision = 0;
 
   async function read<T>(path: string): Promise<T | undefined> {
     try {
@@ -59,7 +61,21 @@ export function createDiscovery(kube: KubeClient) {
       return served.find(Boolean);
     },
 
+    /** Every kind that is served now, in one version each. A group whose server is down is left out. */
+    async all(): Promise<ServedKind[]> {
+      const { groups = [] } = (await read<{ groups?: { versions: { groupVersion: string }[] }[] }>("/apis")) ?? {};
+      const versions = ["v1", ...groups.flatMap((group) => group.versions.map(({ groupVersion }) => groupVersion))];
+      const unlessDown = (error: unknown) => (isApiError(error, 503) ? [] : Promise.reject(error));
+      const kinds = (await Promise.all(versions.map((version) => ask(version).kinds.catch(unlessDown)))).flat();
+      return [...Map.groupBy(kinds, groupKind).values()].flatMap((inVersions) => inVersions.slice(0, 1));
+    },
+
     /** Call when the server turns out not to serve what it used to. */
-    forget: (apiVersion: string) => known.delete(apiVersion),
+    forget(apiVersion: string): void {
+      known.delete(apiVersion);
+      revision++;
+    },
+    /** Changes when an earlier answer may no longer hold. */
+    revision: () => revision,
   };
 }

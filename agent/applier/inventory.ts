@@ -1,4 +1,8 @@
 import { groupOf, objectKey, type ObjectName } from "../../shared/kube/objects.ts";
+import type { Yield } from "./fields/fights.ts";
+import type { Health } from "./health.ts";
+
+export const DEFINITION = "CustomResourceDefinition.apiextensions.k8s.io";
 
 export interface ObjectIdentity extends ObjectName {
   apiVersion: string;
@@ -10,11 +14,18 @@ export interface InventoryEntry extends ObjectIdentity {
   /** Only some fields are the owner's. */
   patch?: boolean;
   watchedByName?: boolean;
-  /** The object was there first, so Purge spares it. */
+  /** A ClusterRole whose rules Kubernetes gathers from others. */
+  aggregated?: boolean;
+  /** The object was there first, or holds something that has to stay, so Purge spares it. */
   adopted?: boolean;
-  /** These two describe the object as it was after the last write. */
+  /** These three describe the object as it was after the last write. */
   uid?: string;
   seal?: string;
+  /** A digest of the pointers to the fields that were left alone. */
+  ignored?: string;
+  yielded?: Yield[];
+  /** Of a Job: the manifest that needs no further run, and how that run failed, if it did. */
+  run?: { hash: string; failure?: Health };
 }
 
 /** By `objectId`. */
@@ -33,4 +44,9 @@ export function objectId(object: ObjectIdentity): string {
 /** How statuses name an object. */
 export function describeObject(object: ObjectIdentity): string {
   return `${object.kind} ${objectKey(object)}`;
+}
+
+/** For an object that has yet to be written. */
+export function entryFor({ apiVersion, kind, name, namespace, patch, watchedByName }: InventoryEntry): InventoryEntry {
+  return { apiVersion, kind, name, namespace, patch: patch || undefined, watchedByName: watchedByName || undefined };
 }

@@ -1,55 +1,59 @@
 import pMap from "p-map";
-import type { Failure } from "../../proto/service.ts";
+import type { Failure, ForeignField } from "../../proto/service.ts";
 import { errorMessage } from "../../shared/errors.ts";
 import { objectKey } from "../../shared/kube/objects.ts";
+import { isApiError } from "../../shared/kube/transport.ts";
+import { Conflict } from "./claim.ts";
+import { findContention } from "./contention.ts";
+import { describeField } from "./fields/field-set.ts";
 import { worst, type Health } from "./health.ts";
-import { describeObject, type InventoryEntry } from "./inventory.ts";
+import { describeObject, entryFor } from "./inventory.ts";
+import type { LiveObject } from "./marks.ts";
 import { inTiers } from "./ordering.ts";
-import { CONCURRENCY, type Pass } from "./pass.ts";
+import { CONCURRENCY, type History, type Pass } from "./pass.ts";
+import { removeEntries } from "./removal.ts";
+import type { RootCauses } from "./root-causes.ts";
+import { isJob, noteRun } from "./runs.ts";
+import { additionsOf, ignoredFields, isInPlace } from "./standing.ts";
 import type { Target } from "./targets.ts";
 import type { LiveObjects } from "./watches.ts";
-import { Conflict, writeTarget, type Writer } from "./write.ts";
-
-/** What an owner remembers between passes, in memory only. */
-export interface History {
-  conflicts: Set<string>;
-  /** When each object was last repaired, a few times back. */
-  repairs: Map<string, number[]>;
-}
+import { BeingDeleted, writeTarget } from "./write.ts";
 
 export interface Convergence {
   failures: Failure[];
   /** All of the failures are conflicts. */
   onlyConflicts: boolean;
-  /** Objects whose CRD is not established yet. The owner is woken when it is. */
+  /** Objects that wait for their CRD, or for a deletion. The owner is woken when that has happened. */
   waiting: Failure[];
+  /** All of the failures would end with a deletion that an operator has to confirm. */
+  question?: string;
   ailment?: Health;
+  foreignFields: ForeignField[];
 }
 
-// More repairs of one object than this is a fight with another controller, which must not become a flood.
-const FIGHT = { repairs: 10, withinMs: 10_000 };
+// More repairs of one object than this is a fight that yielding can't end, and must not become a flood.
+const FLOOD = { repairs: 10, withinMs: 10_000 };
 
-/** Writes each target that is missing, outdated or has drifted. `record` stores the inventory before any new object. */
+/** Writes each target that is missing, outdated or has drifted. The inventory is stored before any new object. */
 export async function converge(
   pass: Pass,
-  writer: Writer,
-  targets: Target[],
-  history: History,
-  record: () => Promise<void>,
-) {
-  const { inventory, owner } = pass;
-  const failures = new Map<Target, string>();
+  byId: Map<string, Target>,
+  { rootCauses, isSuperseded }: { rootCauses: RootCauses; isSuperseded?(): boolean },
+): Promise<Convergence> {
+  const { owner, history } = pass;
+  const { inventory } = owner;
+  const targets = [...byId.values()];
+  const failures = new Map<Target, unknown>();
   const waiting: Failure[] = [];
   const caches = new Map<string, LiveObjects>();
-  const byId = new Map(targets.map((target) => [target.id, target]));
   const liveOf = (target: Target) => caches.get(target.id)?.get(objectKey(target));
-  const knownConflicts = history.conflicts;
-  history.conflicts = new Set();
 
   const attempt = (step: (target: Target) => Promise<void>) => (target: Target) =>
     step(target).catch((error: unknown) => {
-      failures.set(target, errorMessage(error));
-      if (error instanceof Conflict) history.conflicts.add(target.id);
+      if (error instanceof BeingDeleted) waiting.push({ object: describeObject(target), message: error.message });
+      else failures.set(target, error);
+      // Its CRD may have gone, or have come back with another scope or plural.
+      if (isApiError(error, 404)) pass.discovery.forget(target.apiVersion);
     });
 
   const watch = attempt(async (target) => {
@@ -64,69 +68,94 @@ export async function converge(
     return false;
   }
 
-  function isInPlace(target: Target): boolean {
-    const live = liveOf(target);
-    return live?.owner === owner && live.hash === target.hash && live.seal === inventory.get(target.id)?.seal;
-  }
-
   const write = attempt(async (target) => {
-    const entry = inventory.get(target.id);
-    const cache = caches.get(target.id);
+    const [entry, cache, live] = [inventory.get(target.id), caches.get(target.id), liveOf(target)];
     if (!entry || !cache) return;
-    const live = liveOf(target);
-    if (entry.uid && (!live || live.hash === target.hash)) countRepair(history, target.id);
-    Object.assign(entry, { apiVersion: target.apiVersion, patch: target.patch || undefined });
-    await writeTarget(writer, target, entry, cache, knownConflicts.has(target.id));
+    if (!(await isInPlace(pass, target, live))) {
+      // Writes that hang must not keep the edit waiting which would mend them.
+      if (failures.size > 0 && isSuperseded?.()) return;
+      if (entry.uid && !history.failed.has(target.id) && (!live || live.hash === target.hash))
+        countRepair(history, target.id);
+      Object.assign(entry, { apiVersion: target.apiVersion, patch: target.patch || undefined });
+      await writeTarget({ pass, target, entry, cache });
+    }
+    entry.aggregated = target.aggregated || undefined;
+    const now = liveOf(target);
+    if (now) noteRun(entry, target, now);
   });
 
   // An object that the agent may not even list stays out of the inventory, where it would block the removal.
   await Promise.all(targets.filter((target) => !target.definedBy).map(watch));
-  const fresh = targets.filter((target) => !inventory.has(target.id) && !failures.has(target));
-  for (const target of fresh) inventory.set(target.id, entryFor(target));
-  if (fresh.length > 0) {
-    await record().catch((error: unknown) => {
-      for (const { id } of fresh) inventory.delete(id);
-      throw error;
-    });
-  } else {
-    // Ahead of the writes but not in their way, so that a crash among them doesn't bring the earlier plan back.
-    // If it fails, the save at the end of the pass tries again and says so.
-    record().catch(() => {});
-  }
+  await enter(
+    pass,
+    targets.filter((target) => !inventory.has(target.id) && !failures.has(target)),
+  );
 
   for (const tier of inTiers(targets)) {
     await Promise.all(tier.filter((target) => target.definedBy && isDefined(target)).map(watch));
-    await pMap(
-      tier.filter((target) => !isInPlace(target)),
-      write,
-      { concurrency: CONCURRENCY },
-    );
+    await pMap(tier, write, { concurrency: CONCURRENCY });
+  }
+  history.failed = new Set([...failures].flatMap(([{ id }, error]) => (error instanceof Flood ? [] : [id])));
+
+  const { passing, holders, question } = await findContention(pass, byId, failures);
+  const isOnlyContention = passing.size === failures.size;
+  if (holders.length > 0 && isOnlyContention && pass.confirmed) {
+    await removeEntries(pass, holders, "Delete");
+    owner.wake();
   }
 
-  pass.rootCauses.follow(targets.map(liveOf));
+  rootCauses.follow(targets.map(liveOf));
   const ailments = targets.map((target) => {
-    const ailment = pass.rootCauses.explain(liveOf(target));
+    const live = liveOf(target);
+    const ailment = live ? rootCauses.explain(live) : inventory.get(target.id)?.run?.failure;
     return ailment && { ...ailment, message: `${describeObject(target)}: ${ailment.message}` };
   });
+  const foreign = targets.filter((target) => liveOf(target)?.additions?.length || inventory.get(target.id)?.yielded);
   return {
     // In the targets' order, so that the same trouble gives the same report.
-    failures: targets.flatMap((target) => {
-      const message = failures.get(target);
-      return message === undefined ? [] : [{ object: describeObject(target), message }];
-    }),
-    onlyConflicts: failures.size === history.conflicts.size,
+    failures: targets.flatMap((target) =>
+      failures.has(target) ? [{ object: describeObject(target), message: errorMessage(failures.get(target)) }] : [],
+    ),
+    onlyConflicts: [...failures.values()].every((error) => error instanceof Conflict),
     waiting,
+    question: isOnlyContention && !pass.confirmed ? question : undefined,
     ailment: worst(...ailments),
-  } satisfies Convergence;
+    foreignFields: (await pMap(foreign, (target) => foreignFieldsOf(pass, target, liveOf(target)))).flat(),
+  };
 }
 
-function entryFor({ apiVersion, kind, name, namespace, patch, watchedByName }: Target): InventoryEntry {
-  return { apiVersion, kind, name, namespace, patch: patch || undefined, watchedByName: watchedByName || undefined };
+/** Puts new targets into the inventory, and stores it. */
+async function enter({ owner, owners }: Pass, fresh: Target[]): Promise<void> {
+  // Ahead of the writes but not in their way, so that a crash among them doesn't bring the earlier plan back.
+  // If it fails, the save at the end of the pass tries again and says so.
+  if (fresh.length === 0) return void owner.save().catch(() => {});
+  for (const target of fresh) {
+    // A Job that comes from another addon may have run there.
+    const runs = isJob(target) ? owners.all().map(({ inventory }) => inventory.get(target.id)?.run) : [];
+    owner.inventory.set(target.id, { ...entryFor(target), run: runs.find(Boolean) });
+  }
+  await owner.save().catch((error: unknown) => {
+    for (const { id } of fresh) owner.inventory.delete(id);
+    throw error;
+  });
 }
+
+async function foreignFieldsOf(pass: Pass, target: Target, live: LiveObject | undefined): Promise<ForeignField[]> {
+  const entry = pass.owner.inventory.get(target.id);
+  if (!entry || live?.owner !== pass.owner.name) return [];
+  const added = additionsOf(target, entry, live, await ignoredFields(pass, target, live));
+  const object = describeObject(target);
+  return [
+    ...(entry.yielded ?? []).map(({ path, manager = "unknown" }) => ({ path, manager, yielded: true })),
+    ...added.map(({ path, manager }) => ({ path, manager, yielded: false })),
+  ].map(({ path, ...rest }) => ({ object, field: describeField(path), ...rest }));
+}
+
+class Flood extends Error {}
 
 function countRepair({ repairs }: History, id: string): void {
   const now = performance.now();
-  const recent = (repairs.get(id) ?? []).filter((at) => now - at < FIGHT.withinMs);
-  if (recent.length >= FIGHT.repairs) throw new Error("something else keeps changing or deleting it");
+  const recent = (repairs.get(id) ?? []).filter((at) => now - at < FLOOD.withinMs);
+  if (recent.length >= FLOOD.repairs) throw new Flood("something else keeps changing or deleting it");
   repairs.set(id, [...recent, now]);
 }

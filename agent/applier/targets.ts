@@ -1,10 +1,14 @@
 import type { Failure } from "../../proto/service.ts";
+import type { ObjectRule } from "../../shared/api/object-rules.ts";
 import { errorMessage } from "../../shared/errors.ts";
 import { digest } from "../../shared/hash.ts";
 import type { Manifest } from "../../shared/kube/objects.ts";
 import { encodeSecretData } from "../../shared/kube/resources.ts";
+import { scaledBy } from "./autoscalers.ts";
+import { isAggregated, withoutControllersFields } from "./by-design.ts";
 import type { Discovery, ServedKind } from "./discovery.ts";
-import { describeObject, groupKind, objectId, type ObjectIdentity } from "./inventory.ts";
+import { DEFINITION, describeObject, groupKind, objectId, type ObjectIdentity } from "./inventory.ts";
+import { compileRules, type Treatment } from "./rules.ts";
 
 /** What an owner wants in the cluster. Don't change one that the applier has seen: make a new one. */
 export interface Objects {
@@ -15,13 +19,17 @@ export interface Objects {
   watchedByName?: Manifest[];
   /** Those of `objects` that need only exist. One that is someone else's is left alone, and is no conflict. */
   unlessPresent?: Manifest[];
-  /** The field manager whose fields become the owner's when an object is adopted. */
-  predecessor?: string;
   /** For namespaced objects that name none. Default: "default". */
   defaultNamespace?: string;
+  /** An object may be listed twice, and the later counts. */
+  mayRepeat?: boolean;
+  /** It has no objects of its own. Default: all of them are `unlessPresent`. */
+  isEmpty?: boolean;
+  /** What will have been made before these objects are applied, and which they may need. */
+  promised?: ObjectIdentity[];
 }
 
-export interface Target extends ObjectIdentity {
+export interface Target extends ObjectIdentity, Treatment {
   id: string;
   resource: ServedKind;
   manifest: Manifest;
@@ -29,14 +37,19 @@ export interface Target extends ObjectIdentity {
   patch: boolean;
   watchedByName: boolean;
   unlessPresent: boolean;
-  predecessor?: string;
+  aggregated: boolean;
+  /** An autoscaler for it comes with it. */
+  autoscaled: boolean;
   /** The id of its CRD, where that comes with it. */
   definedBy?: string;
 }
 
 export interface Resolution {
+  wanted: Objects;
   targets: Map<string, Target>;
-  unresolved: (Failure & { kind: string; name: string })[];
+  unresolved: Failure[];
+  /** The indexes of the rules that are for none of the objects. */
+  idleRules: number[];
 }
 
 interface DefinitionSpec {
@@ -45,11 +58,15 @@ interface DefinitionSpec {
   names?: { kind?: string; plural?: string };
 }
 
-const DEFINITION = "CustomResourceDefinition.apiextensions.k8s.io";
+const WRITABLE_METADATA = ["name", "namespace", "labels", "annotations", "finalizers", "ownerReferences"];
+/** An object saved with `kubectl get` has these too. */
+const SERVER_METADATA =
+  /^(uid|resourceVersion|generation|generateName|(creation|deletion)Timestamp|deletionGracePeriodSeconds|managedFields|selfLink|clusterName)$/;
 
 /** Finds each object's place in the API and brings it into the form in which it is applied. */
-export async function resolveTargets(wanted: Objects, discovery: Discovery): Promise<Resolution> {
-  const { objects, patches = [], predecessor, defaultNamespace = "default" } = wanted;
+export async function resolveTargets(wanted: Objects, rules: ObjectRule[], discovery: Discovery): Promise<Resolution> {
+  const { objects, patches = [], defaultNamespace = "default" } = wanted;
+  const { treatmentOf, unmatched } = compileRules(rules);
   const definitions = new Map(
     objects
       .filter((object) => groupKind(object) === DEFINITION)
@@ -73,43 +90,49 @@ export async function resolveTargets(wanted: Objects, discovery: Discovery): Pro
       throw new Error('a name or namespace can\'t be empty, "." or "..", nor contain "/" or "%"');
     }
     const identity = { apiVersion, kind, name: metadata.name, namespace };
-    const manifest = normalize(object, namespace);
-    const hash = digest(JSON.stringify(manifest));
-    const watchedByName = wanted.watchedByName?.includes(object) ?? false;
-    const unlessPresent = wanted.unlessPresent?.includes(object) ?? false;
-    const id = objectId(identity);
+    const manifest = withoutControllersFields(normalize(object, namespace));
     return {
       ...identity,
-      id,
+      ...treatmentOf(manifest),
+      id: objectId(identity),
       resource,
       manifest,
-      hash,
+      hash: digest(JSON.stringify(manifest)),
       patch,
-      watchedByName,
-      unlessPresent,
-      predecessor,
+      watchedByName: wanted.watchedByName?.includes(object) ?? false,
+      unlessPresent: wanted.unlessPresent?.includes(object) ?? false,
+      aggregated: isAggregated(manifest),
+      autoscaled: false,
       definedBy: definition?.id,
     };
   }
 
   const all = [...objects, ...patches];
   const results = await Promise.allSettled(all.map((object, index) => resolve(object, index >= objects.length)));
-  const resolution: Resolution = { targets: new Map(), unresolved: [] };
+  const targets = new Map<string, Target>();
+  const unresolved: Failure[] = [];
   all.forEach(({ apiVersion, kind, metadata: { name, namespace } }, index) => {
     const result = results[index];
-    if (result?.status === "fulfilled" && !resolution.targets.has(result.value.id)) {
-      resolution.targets.set(result.value.id, result.value);
-      return;
-    }
-    const message =
-      result?.status === "rejected" ? errorMessage(result.reason) : "it is listed twice; the first is applied";
-    resolution.unresolved.push({ kind, name, object: describeObject({ apiVersion, kind, name, namespace }), message });
+    const fail = (message: string) =>
+      unresolved.push({ object: describeObject({ apiVersion, kind, name, namespace }), message });
+    if (result?.status !== "fulfilled") return fail(errorMessage(result?.reason));
+    const { id, hash } = result.value;
+    if (!wanted.mayRepeat && (targets.get(id)?.hash ?? hash) !== hash)
+      return fail("it is listed twice, and differently");
+    return targets.set(id, result.value);
   });
-  return resolution;
+  for (const { manifest } of targets.values()) {
+    const scaled = targets.get(scaledBy(manifest) ?? "");
+    if (scaled) scaled.autoscaled = true;
+  }
+  return { wanted, targets, unresolved, idleRules: [...unmatched] };
 }
 
 function normalize(object: Manifest, namespace: string | undefined): Manifest {
-  // An object saved with `kubectl get` carries what only the server may set.
+  const unknown = Object.keys(object.metadata).find(
+    (key) => !WRITABLE_METADATA.includes(key) && !SERVER_METADATA.test(key),
+  );
+  if (unknown !== undefined) throw new Error(`unknown field "metadata.${unknown}"`);
   const { name, labels, annotations, finalizers, ownerReferences } = object.metadata;
   const { status: _, ...rest } = object;
   const manifest: Manifest = {

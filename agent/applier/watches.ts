@@ -1,12 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import type { KubeClient } from "../../shared/kube/client.ts";
 import type { Informer } from "../../shared/kube/informer.ts";
-import type { Manifest } from "../../shared/kube/objects.ts";
+import type { KubeObject, Manifest } from "../../shared/kube/objects.ts";
 import { startOnDemand, type OnDemandInformer } from "../../shared/kube/on-demand-informer.ts";
+import { isApiError } from "../../shared/kube/transport.ts";
 import type { Logger } from "../../shared/log.ts";
 import { ADDON_LABEL } from "../../shared/names.ts";
+import { autoscalers, scaledBy } from "./autoscalers.ts";
 import type { ServedKind } from "./discovery.ts";
-import { groupKind, type InventoryEntry } from "./inventory.ts";
+import { groupKind, objectId, type InventoryEntry } from "./inventory.ts";
 import { toLiveObject, type LiveObject } from "./marks.ts";
 
 export type LiveObjects = Informer<Manifest, LiveObject>;
@@ -19,62 +21,129 @@ export interface WatchOptions {
   clusterWide: boolean;
 }
 
-interface Watch extends OnDemandInformer<Manifest, LiveObject> {
-  users: Set<string>;
+export interface WatchHandlers {
+  /** One of the owner's objects has changed in a way that matters. */
+  wake(owner: string): void;
+  /** With the object as it was at its end. Not called for a deletion that the watch has missed. */
+  onDeleted(id: string, last: LiveObject): void;
+}
+
+/** Holds on to watches. An owner has one for what it runs, and one for the update that it proposes. */
+export interface WatchUser {
+  owner: string;
+}
+
+interface Watch<Kept extends KubeObject> extends OnDemandInformer<Manifest, Kept> {
+  users: Set<WatchUser>;
 }
 
 /** These have no status and can be large. */
 const METADATA_ONLY = new Set(["ConfigMap", "Secret"]);
 
-const essenceOf = ({ hash, seal, ailment, workload }: LiveObject) => [hash, seal, ailment, workload];
+const essenceOf = ({ hash, seal, holdings, finished, ailment, workload }: LiveObject) => [
+  hash,
+  seal,
+  holdings,
+  finished,
+  ailment,
+  workload,
+];
 
-/** Watches the applied objects of the kinds in use, and calls `wake` when one changes in a way that matters. */
-export function createWatches(options: WatchOptions, wake: (owner: string) => void) {
-  const watches = new Map<string, Watch>();
+/** Watches the applied objects of the kinds in use, and the autoscalers that may be in charge of them. */
+export function createWatches(options: WatchOptions, { wake, onDeleted }: WatchHandlers) {
+  const { kube, log, signal, clusterWide } = options;
+  const ofObjects = new Map<string, Watch<LiveObject>>();
+  const ofAutoscalers = new Map<string, Watch<KubeObject & { scales: string }>>();
 
-  function start(resource: ServedKind, namespace: string | undefined, name: string | undefined): Watch {
+  function watchObjects(resource: ServedKind, namespace: string | undefined, name: string | undefined) {
     const { apiVersion, kind } = resource;
     const started = startOnDemand({
-      kube: options.kube,
-      log: options.log,
-      signal: options.signal,
+      kube,
+      log,
+      signal,
       resource,
       namespace,
       labelSelector: ADDON_LABEL,
       fieldSelector: name && `metadata.name=${name}`,
       metadataOnly: METADATA_ONLY.has(groupKind(resource)),
       keep: (object) => toLiveObject({ ...object, apiVersion, kind }),
+      onDeleted: (last) => onDeleted(objectId({ apiVersion, kind, ...last.metadata }), last),
     });
     started.informer.onChange(
       (current, previous) => new Set([current?.owner, previous?.owner]).forEach((owner) => owner && wake(owner)),
       (current, previous) => !isDeepStrictEqual(essenceOf(current), essenceOf(previous)),
     );
-    return { ...started, users: new Set() };
+    return { ...started, users: new Set<WatchUser>() };
+  }
+
+  function watchAutoscalers(namespace: string | undefined) {
+    const users = new Set<WatchUser>();
+    const started = startOnDemand({
+      kube,
+      log,
+      signal,
+      resource: autoscalers,
+      namespace,
+      keep(object) {
+        const { name, namespace: at, uid, resourceVersion } = object.metadata;
+        const scales = scaledBy({ ...object, ...autoscalers }) ?? "";
+        return { metadata: { name, namespace: at, uid, resourceVersion }, scales };
+      },
+      indexes: { scales: ({ scales }) => [scales] },
+    });
+    started.informer.onChange(
+      () => users.forEach(({ owner }) => wake(owner)),
+      (current, previous) => current.scales !== previous.scales,
+    );
+    return { ...started, users };
   }
 
   return {
-    /** Starts one pass of an owner. At its `end`, the owner lets go of each watch that the pass didn't use. */
-    beginPass(owner: string) {
-      const used = new Set<Watch>();
+    /** Starts one pass. At its `end`, the user lets go of each watch that the pass didn't use. */
+    beginPass(user: WatchUser) {
+      const used = new Set<object>();
+
+      async function use<Kept extends KubeObject>(
+        watches: Map<string, Watch<Kept>>,
+        key: string,
+        start: () => Watch<Kept>,
+      ) {
+        const watch = watches.get(key) ?? start();
+        watches.set(key, watch);
+        watch.users.add(user);
+        used.add(watch);
+        await watch.ready();
+        return watch.informer;
+      }
+
       return {
-        async of(resource: ServedKind, object: InventoryEntry): Promise<LiveObjects> {
-          const namespace = options.clusterWide || object.watchedByName ? undefined : object.namespace;
+        of(resource: ServedKind, object: InventoryEntry): Promise<LiveObjects> {
+          const namespace = clusterWide || object.watchedByName ? undefined : object.namespace;
           const name = object.watchedByName ? object.name : undefined;
           const key = `${resource.apiVersion} ${resource.plural} ${namespace} ${name}`;
-          const watch = watches.get(key) ?? start(resource, namespace, name);
-          watches.set(key, watch);
-          watch.users.add(owner);
-          used.add(watch);
-          await watch.ready();
-          return watch.informer;
+          return use(ofObjects, key, () => watchObjects(resource, namespace, name));
+        },
+
+        async hasAutoscaler(object: InventoryEntry): Promise<boolean> {
+          const namespace = clusterWide ? undefined : object.namespace;
+          try {
+            const informer = await use(ofAutoscalers, namespace ?? "", () => watchAutoscalers(namespace));
+            return informer.byIndex("scales", objectId(object)).length > 0;
+          } catch (error) {
+            if (!isApiError(error, 403)) throw error;
+            used.delete(ofAutoscalers.get(namespace ?? "") ?? {});
+            return false;
+          }
         },
 
         end(): void {
-          for (const [key, watch] of watches) {
-            if (!used.has(watch)) watch.users.delete(owner);
-            if (watch.users.size > 0) continue;
-            watch.end();
-            watches.delete(key);
+          for (const watches of [ofObjects, ofAutoscalers]) {
+            for (const [key, watch] of watches) {
+              if (!used.has(watch)) watch.users.delete(user);
+              if (watch.users.size > 0) continue;
+              watch.end();
+              watches.delete(key);
+            }
           }
         },
       };

@@ -1,10 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Cursor } from "../../proto/service.ts";
+import type { DocumentKind } from "./documents.ts";
 
 /** The cursor is stored along with whatever moved it, to save a write. The serial tells which copy is the latest. */
 export interface StoredCursor extends Cursor {
   serial: number;
 }
+
+/** The one document for a cursor that moved with no addon to store it with. Its key is empty. */
+export const CURSORS: DocumentKind<StoredCursor> = { prefix: "hub.cursor", version: 1 };
 
 export const NO_CURSOR: StoredCursor = { epoch: "", versions: {}, serial: 0 };
 

@@ -1,88 +1,124 @@
-import { gunzipSync, gzipSync } from "node:zlib";
-import { digest } from "../../shared/hash.ts";
 import type { KubeClient } from "../../shared/kube/client.ts";
-import { secrets, type Secret } from "../../shared/kube/resources.ts";
+import { startInformer } from "../../shared/kube/informer.ts";
+import type { KubeObject } from "../../shared/kube/objects.ts";
+import { secrets } from "../../shared/kube/resources.ts";
 import type { Logger } from "../../shared/log.ts";
-import { GROUP, RECORD_LABEL } from "../../shared/names.ts";
+import { createWorkQueue } from "../../shared/work-queue.ts";
+import { storeOver, type StateStore } from "./documents.ts";
+import {
+  chunksOf,
+  decode,
+  documentOf,
+  encode,
+  isHead,
+  isTooNew,
+  STATE_SELECTOR,
+  type Stored,
+} from "./secret-format.ts";
 
-/** Named JSON documents that outlive the agent. Calls for one name must not overlap. */
-export interface StateStore {
-  /** What was stored when the agent started. */
-  loaded: Map<string, unknown>;
-  save(name: string, document: unknown): Promise<void>;
-  remove(name: string): Promise<void>;
-}
+const bare = ({ metadata: { name, namespace, uid, resourceVersion } }: KubeObject) => ({
+  metadata: { name, namespace, uid, resourceVersion },
+});
 
-const FORMAT = "1";
-const FORMAT_ANNOTATION = `${GROUP}/format`;
-/** On a document's first Secret: the names of those that hold the rest. */
-const CHUNKS_ANNOTATION = `${GROUP}/chunks`;
-const PREFIX = "state.";
-// A Secret holds 1 MiB at most.
-const CHUNK_BYTES = 900 * 1024;
+/** Keeps documents in Secrets. While the agent runs its memory is the truth, and a Secret that departs from it is put right. */
+export async function openStateStore(options: {
+  kube: KubeClient;
+  log: Logger;
+  signal: AbortSignal;
+  namespace: string;
+}): Promise<StateStore> {
+  const { kube, log, signal, namespace } = options;
+  const documents = new Map<string, Stored>();
+  /** By document: its Secrets as they were written. One that this agent has removed has none. */
+  const written = new Map<string, KubeObject[]>();
+  const turns = new Map<string, Promise<void>>();
+  const handlers: ((name: string) => void)[] = [];
 
-/**
- * Keeps each document in Secrets, compressed. One that needs several has its later chunks written first, under
- * names of their own, so that the write of the first Secret switches from the old version to the new at once.
- */
-export async function openStateStore(kube: KubeClient, namespace: string, log: Logger): Promise<StateStore> {
-  const stored = await kube.list(secrets, { namespace, labelSelector: `${RECORD_LABEL} in (state, chunk)` });
-  const byName = new Map(stored.map((secret) => [secret.metadata.name, secret]));
-  const chunksOf = new Map<string, string[]>();
-  const loaded = new Map<string, unknown>();
-
-  const write = (name: string, record: string, bytes: Buffer, annotations?: Record<string, string>) => {
-    const metadata = { name, namespace, labels: { [RECORD_LABEL]: record }, annotations };
-    return kube.apply(secrets, { metadata, data: { gzip: bytes.toString("base64") } }, { manager: "spokewise" });
-  };
-  const drop = (names: string[]) => Promise.all(names.map((name) => kube.delete(secrets, { name, namespace })));
-  const bytesOf = (secret: Secret | undefined) => Buffer.from(secret?.data?.gzip ?? "", "base64");
-
-  for (const head of stored.filter(({ metadata }) => metadata.labels?.[RECORD_LABEL] === "state")) {
-    const { name: secret, annotations = {} } = head.metadata;
-    if (Number(annotations[FORMAT_ANNOTATION]) > Number(FORMAT)) {
+  const found = await kube.list(secrets, { namespace, labelSelector: STATE_SELECTOR });
+  const byName = new Map(found.map((secret) => [secret.metadata.name, secret]));
+  for (const head of found.filter(isHead)) {
+    const { name: secret } = head.metadata;
+    if (isTooNew(head))
       throw new Error(`Secret ${namespace}/${secret} was written by a newer agent; run that version again`);
-    }
-    const name = secret.slice(PREFIX.length);
-    const chunks = annotations[CHUNKS_ANNOTATION]?.split(",").filter(Boolean) ?? [];
-    chunksOf.set(name, chunks);
     try {
-      const bytes = Buffer.concat([head, ...chunks.map((chunk) => byName.get(chunk))].map(bytesOf));
-      loaded.set(name, JSON.parse(gunzipSync(bytes).toString()));
+      documents.set(documentOf(secret), decode(head, byName));
+      written.set(documentOf(secret), [...chunksOf(head).flatMap((chunk) => byName.get(chunk) ?? []), head].map(bare));
     } catch (err) {
       log.error({ err, secret }, "stored state is damaged and is ignored; the hub will send it again");
     }
   }
+  const referenced = new Set(found.filter(isHead).flatMap(chunksOf));
+  const strays = found.filter((secret) => !isHead(secret) && !referenced.has(secret.metadata.name));
+  await Promise.all(strays.map(({ metadata }) => kube.delete(secrets, metadata)));
+  // The closures below would keep every Secret's content in memory.
+  byName.clear();
+  found.length = 0;
 
-  const referenced = new Set([...chunksOf.values()].flat());
-  const strays = stored.filter(
-    ({ metadata }) => metadata.labels?.[RECORD_LABEL] === "chunk" && !referenced.has(metadata.name),
-  );
-  await drop(strays.map(({ metadata }) => metadata.name));
+  const watched = startInformer({
+    ...options,
+    resource: secrets,
+    labelSelector: STATE_SELECTOR,
+    metadataOnly: true,
+    keep: bare,
+    indexes: { document: ({ metadata }) => [documentOf(metadata.name)] },
+  });
 
-  return {
-    loaded,
+  function inTurn(name: string, work: () => Promise<void>): Promise<void> {
+    const turn = (turns.get(name) ?? Promise.resolve()).then(work, work);
+    turns.set(name, turn);
+    return turn.finally(() => turns.get(name) === turn && turns.delete(name));
+  }
 
-    async save(name, document) {
-      const bytes = gzipSync(JSON.stringify(document), { level: 3 });
-      const chunks: string[] = [];
-      for (let offset = CHUNK_BYTES; offset < bytes.length; offset += CHUNK_BYTES) {
-        const part = bytes.subarray(offset, offset + CHUNK_BYTES);
-        const chunk = `chunk.${name}.${digest(part)}`;
-        await write(chunk, "chunk", part);
-        chunks.push(chunk);
-      }
-      const annotations = { [FORMAT_ANNOTATION]: FORMAT, [CHUNKS_ANNOTATION]: chunks.join(",") };
-      await write(PREFIX + name, "state", bytes.subarray(0, CHUNK_BYTES), annotations);
-      const outdated = (chunksOf.get(name) ?? []).filter((chunk) => !chunks.includes(chunk));
-      chunksOf.set(name, chunks);
-      await drop(outdated);
-    },
+  async function write(name: string, document: Stored | undefined): Promise<void> {
+    const parts: KubeObject[] = [];
+    for (const secret of document ? encode(name, namespace, document) : []) {
+      const stored = bare(await kube.apply(secrets, secret, { manager: "spokewise" }));
+      watched.observe(stored);
+      parts.push(stored);
+    }
+    // The first Secret goes first, so that no document is left with a chunk missing.
+    const earlier = [...(written.get(name) ?? []), ...watched.byIndex("document", name)];
+    const outdated = new Set(
+      earlier
+        .map(({ metadata }) => metadata.name)
+        .sort()
+        .reverse(),
+    );
+    for (const { metadata } of parts) outdated.delete(metadata.name);
+    if (document) documents.set(name, document);
+    written.set(name, document ? parts : (written.get(name) ?? []));
+    for (const secret of outdated) await kube.delete(secrets, { name: secret, namespace });
+    for (const secret of earlier) if (outdated.has(secret.metadata.name)) watched.forget(secret);
+    written.set(name, parts);
+    if (!document) documents.delete(name);
+  }
 
-    async remove(name) {
-      await drop([PREFIX + name]);
-      await drop(chunksOf.get(name) ?? []);
-      chunksOf.delete(name);
-    },
-  };
+  async function putRight(name: string): Promise<void> {
+    const versions = (parts: KubeObject[]) =>
+      parts
+        .map(({ metadata }) => `${metadata.name} ${metadata.resourceVersion}`)
+        .sort()
+        .join();
+    const expected = written.get(name);
+    if (!expected || versions(expected) === versions(watched.byIndex("document", name))) return;
+    log.warn({ document: name }, "stored state was deleted or changed, and is written back");
+    await write(name, documents.get(name));
+    for (const handler of handlers) handler(name);
+  }
+
+  const queue = createWorkQueue({
+    name: "state",
+    log,
+    signal,
+    reconcile: (name) => inTurn(name, () => putRight(name)),
+  });
+  void watched.synced.then(() => {
+    watched.onChange((current, previous) => queue.add(documentOf((current ?? previous)?.metadata.name ?? "")));
+    for (const name of written.keys()) queue.add(name);
+  });
+
+  return storeOver(documents, {
+    put: (name, document) => inTurn(name, () => write(name, document)),
+    onRestored: (handler) => void handlers.push(handler),
+  });
 }

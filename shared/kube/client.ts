@@ -22,10 +22,16 @@ export interface WatchEvent<T> {
   object: T;
 }
 
-export interface ApplyOptions {
+export interface WriteOptions {
+  manager?: string;
+  dryRun?: boolean;
+  /** Refuse unknown fields, instead of dropping them. */
+  strict?: boolean;
+}
+
+export interface ApplyOptions extends WriteOptions {
   manager: string;
   subresource?: "status";
-  dryRun?: boolean;
 }
 
 export type KubeClient = ReturnType<typeof createKubeClient>;
@@ -52,6 +58,10 @@ function pathTo(resource: Resource, at: Partial<ObjectName> & { subresource?: st
   );
   const search = parameters.length > 0 ? `?${new URLSearchParams(parameters).toString()}` : "";
   return `${apiPath(resource.apiVersion)}/${segments.map(encodeURIComponent).join("/")}${search}`;
+}
+
+function queryFor({ manager, dryRun, strict }: WriteOptions): Query {
+  return { fieldManager: manager, dryRun: dryRun && "All", fieldValidation: strict && "Strict" };
 }
 
 function unlessMissing(error: unknown): undefined {
@@ -98,8 +108,8 @@ export function clientOver(server: string, open: Transport, call: <T>(request: C
       return call<T>({ method: "GET", path: pathTo(resource, at) }).catch(unlessMissing);
     },
 
-    create<T extends KubeObject>(resource: Resource<T>, object: NoInfer<T>): Promise<T> {
-      const path = pathTo(resource, { namespace: object.metadata.namespace });
+    create<T extends KubeObject>(resource: Resource<T>, object: NoInfer<T>, options: WriteOptions = {}): Promise<T> {
+      const path = pathTo(resource, { namespace: object.metadata.namespace }, queryFor(options));
       return call({ method: "POST", path, body: typed(resource, object) });
     },
 
@@ -110,8 +120,14 @@ export function clientOver(server: string, open: Transport, call: <T>(request: C
     },
 
     /** A JSON merge patch. A `metadata.resourceVersion` in it is a precondition. */
-    patch<T extends KubeObject>(resource: Resource<T>, at: ObjectName, patch: object, subresource?: "status") {
-      const path = pathTo(resource, { ...at, subresource });
+    patch<T extends KubeObject>(
+      resource: Resource<T>,
+      at: ObjectName,
+      patch: object,
+      subresource?: "status",
+      options: WriteOptions = {},
+    ) {
+      const path = pathTo(resource, { ...at, subresource }, queryFor(options));
       return call<T>({ method: "PATCH", path, body: patch, contentType: "application/merge-patch+json" });
     },
 
@@ -121,9 +137,8 @@ export function clientOver(server: string, open: Transport, call: <T>(request: C
       object: KubeObject & Partial<NoInfer<T>>,
       options: ApplyOptions,
     ): Promise<T> {
-      const { manager, subresource, dryRun } = options;
-      const query = { fieldManager: manager, force: true, dryRun: dryRun && "All" };
-      const path = pathTo(resource, { ...object.metadata, subresource }, query);
+      const at = { ...object.metadata, subresource: options.subresource };
+      const path = pathTo(resource, at, { ...queryFor(options), force: true });
       return call({
         method: "PATCH",
         path,
@@ -133,8 +148,13 @@ export function clientOver(server: string, open: Transport, call: <T>(request: C
     },
 
     /** Returns the object while finalizers hold it, and undefined once it is gone. `uid` and `version` are preconditions. */
-    async delete<T extends KubeObject>(resource: Resource<T>, at: ObjectName & { uid?: string }, version?: string) {
-      const body = { propagationPolicy: "Background", preconditions: { uid: at.uid, resourceVersion: version } };
+    async delete<T extends KubeObject>(
+      resource: Resource<T>,
+      at: ObjectName & { uid?: string },
+      version?: string,
+      propagationPolicy: "Background" | "Orphan" = "Background",
+    ) {
+      const body = { propagationPolicy, preconditions: { uid: at.uid, resourceVersion: version } };
       const answer = await call<T>({ method: "DELETE", path: pathTo(resource, at), body }).catch(unlessMissing);
       return answer?.metadata.deletionTimestamp ? answer : undefined;
     },

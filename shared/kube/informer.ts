@@ -22,6 +22,8 @@ export interface InformerOptions<T extends KubeObject, Kept extends KubeObject> 
   onError?: (error: unknown) => void;
   /** Told once the cache is complete, and again after each recovery. */
   onListed?: () => void;
+  /** Told of each deletion that the watch brings, with the object as it was at its end. */
+  onDeleted?: (last: Kept) => void;
   /** Told, before the cache changes, that the server has gone back in time, as after a restore of etcd. */
   onRewind?: () => void;
 }
@@ -112,6 +114,7 @@ export function startInformer<T extends KubeObject, Kept extends KubeObject = T>
       version = versionOf(object);
       if (type === "DELETED") {
         forgotten.delete(object.metadata.uid);
+        options.onDeleted?.(keep(object));
         cache.remove(objectKey(object.metadata), version);
       } else if (type !== "BOOKMARK") put(keep(object));
       onProgress();

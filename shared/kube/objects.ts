@@ -4,6 +4,8 @@ export interface ManagedFields {
   manager?: string;
   operation?: string;
   subresource?: string;
+  apiVersion?: string;
+  fieldsType?: string;
   fieldsV1?: Record<string, unknown>;
 }
 

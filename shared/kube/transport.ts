@@ -18,19 +18,29 @@ export interface Call {
   contentType?: string;
   accept?: string;
   signal?: AbortSignal;
-  /** How long the server may stay silent. Default: 30 s. */
+  /** How long the server may stay silent. Default: 40 s, by which it has given up on any webhook, and said which. */
   silenceMs?: number;
+}
+
+interface Cause {
+  field: string;
+  message: string;
 }
 
 /** The API server's refusal, in its own words. */
 export class ApiError extends Error {
   readonly code: number;
   readonly retryAfterMs: number;
+  /** The fields at fault, where the object is invalid. */
+  readonly causes: Cause[];
 
-  constructor(code: number, message: string, retryAfterMs = 0) {
+  constructor(code: number, message: string, retryAfterMs = 0, causes: Cause[] = []) {
     super(message);
     this.code = code;
     this.retryAfterMs = retryAfterMs;
+    // Not enumerable, or a log would have it: it may quote secret values.
+    this.causes = causes;
+    Object.defineProperty(this, "causes", { enumerable: false });
   }
 }
 
@@ -50,7 +60,7 @@ export function createTransport(connection: Connection): Transport {
   const server = connection.server.replace(/\/$/, "");
 
   async function send(call: Call): Promise<IncomingMessage> {
-    const { method, path, signal, silenceMs = 30_000 } = call;
+    const { method, path, signal, silenceMs = 40_000 } = call;
     const credentials = await connection.credentials();
     const body = call.body === undefined ? undefined : Buffer.from(JSON.stringify(call.body));
     const headers = {
@@ -88,7 +98,11 @@ export function createTransport(connection: Connection): Transport {
 async function refusal(response: IncomingMessage): Promise<ApiError> {
   const body = await text(response);
   const isStatus = response.headers["content-type"]?.startsWith("application/json");
-  const message = isStatus ? (JSON.parse(body) as { message?: string }).message : body.trim();
+  const { message, details } = (isStatus ? JSON.parse(body) : { message: body.trim() }) as {
+    message?: string;
+    details?: { causes?: Cause[] };
+  };
+  const causes = details?.causes?.filter((cause) => cause.field && cause.message);
   const code = response.statusCode ?? 0;
-  return new ApiError(code, message || `HTTP ${code}`, Number(response.headers["retry-after"]) * 1000 || 0);
+  return new ApiError(code, message || `HTTP ${code}`, Number(response.headers["retry-after"]) * 1000 || 0, causes);
 }

@@ -105,7 +105,7 @@ test("only changed objects are written, and dropped ones are pruned", async () =
     writesTo(spoke)
       .slice(earlier)
       .filter((write) => write.includes("configmaps")),
-    ["patch configmaps changed", "delete configmaps dropped"],
+    ["check configmaps changed", "patch configmaps changed", "delete configmaps dropped"],
   );
   assert.equal(await readConfigMap(spoke, "dropped"), undefined);
 });
@@ -202,7 +202,7 @@ test("Namespaces, CRDs and claims come first, outlive the addon and are picked u
     );
   const uids = await kept();
 
-  await rollOut(fleet, manifestsAddon("data", []));
+  await rollOut(fleet, manifestsAddon("data", [configMap("data")]));
   assert.deepEqual(await kept(), uids, "pruning");
   await rollOut(fleet, manifestsAddon("data", objects));
   await removeAddon(fleet, "data");

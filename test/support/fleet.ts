@@ -15,6 +15,7 @@ import { spokewise, withKubectl } from "./commands.ts";
  * Call `stop` in `after`. With SPOKEWISE_KEEP=1 the folder with every log stays.
  * - `spokes`: how many to enroll, as spoke-1, spoke-2…; `spare`: more clusters, left empty, as spare-1…
  * - `shareHub`: spoke-1 is the hub's own cluster, which saves starting one.
+ * - `handoverWait`: the agents' wait before a deletion, which only tests of handovers need.
  */
 export async function startFleet({
   spokes = 1,
@@ -26,6 +27,7 @@ export async function startFleet({
   hubValues = {},
   hubEnv = {},
   auditLog = false,
+  handoverWait = "0s",
 } = {}) {
   const dir = mkdtempSync(join(tmpdir(), "spokewise-test-"));
   const numbered = (prefix, length) => Array.from({ length }, (_, index) => `${prefix}-${index + 1}`);
@@ -46,7 +48,8 @@ export async function startFleet({
     const cluster = {
       ...withKubectl({ ...plane, kubeconfig }),
       agent: undefined,
-      startAgent: async (env = {}) => (cluster.agent = await run(cluster, "agent", env)),
+      startAgent: async (env = {}) =>
+        (cluster.agent = await run(cluster, "agent", { SPOKEWISE_HANDOVER_WAIT: handoverWait, ...env })),
     };
     return cluster;
   });

@@ -10,7 +10,7 @@ export async function metric(program, name, labels = /./) {
   return lines.reduce((sum, line) => sum + Number(line.split(" ").at(-1)), 0);
 }
 
-/** Every write that the hub or an agent has asked of a cluster with `auditLog`, leases aside, refused ones too. */
+/** Every write that the hub or an agent has asked of a cluster with `auditLog`, leases aside, refused ones too. A dry run is a "check". */
 export function writesTo(cluster) {
   const lines = readFileSync(cluster.auditLog, "utf8").split("\n").slice(0, -1);
   return lines
@@ -20,8 +20,8 @@ export function writesTo(cluster) {
         user.username.startsWith("system:serviceaccount:spokewise-") && objectRef?.resource !== "leases",
     )
     .map(
-      ({ verb, objectRef }) =>
-        `${verb} ${objectRef.resource}${objectRef.subresource ? `/${objectRef.subresource}` : ""} ${objectRef.name}`,
+      ({ verb, objectRef, requestURI }) =>
+        `${requestURI.includes("dryRun=All") ? "check" : verb} ${objectRef.resource}${objectRef.subresource ? `/${objectRef.subresource}` : ""} ${objectRef.name}`,
     );
 }
 

@@ -2,9 +2,10 @@ import type { ApiserverMetricsSpec } from "../../../shared/api/addon-types/apise
 import type { KubeClient } from "../../../shared/kube/client.ts";
 import type { KubeObject, Resource } from "../../../shared/kube/objects.ts";
 import { secrets } from "../../../shared/kube/resources.ts";
-import { ADDON_LABEL, AGENT_NAMESPACE } from "../../../shared/names.ts";
-import { PlanError, type AddonContext, type AddonType, type Plan } from "../../addons/addon-type.ts";
+import { AGENT_NAMESPACE } from "../../../shared/names.ts";
+import { PlanError, type AddonContext, type AddonType, type Plan, type StartAddon } from "../../addons/addon-type.ts";
 import { watchFacts, type Facts } from "../../addons/facts.ts";
+import type { DocumentKind } from "../../state/documents.ts";
 import { isAllowed } from "./access-review.ts";
 import { API_GROUP, API_VERSION, NAME, NAMESPACE } from "./contract.ts";
 import { adapterObjects, apiService } from "./objects.ts";
@@ -18,20 +19,16 @@ const apiServices: Resource<KubeObject & { spec: { service?: { namespace: string
 
 /** Autoscalers take the newest version of the group, so ours would also cut off an adapter that serves the older. */
 const RIVAL_VERSIONS = [API_VERSION, "v1beta1"];
-const ANCHOR = { apiVersion: "apps/v1", kind: "Deployment", namespace: NAMESPACE, name: NAME };
 
-/** Decides between addons that arrive together, before either has written anything. */
-let claimant: AddonContext | undefined;
+/** By the addon that made it. A successor goes on with its predecessor's. */
+const CERTIFICATES: DocumentKind<ServingCertificate> = { prefix: `${NAME}.`, version: 1 };
 
 async function checkApiIsFree(facts: Facts, { name, applier }: AddonContext): Promise<void> {
   for (const version of RIVAL_VERSIONS) {
     const at = { name: `${version}.${API_GROUP}` };
-    const found = await facts.get(apiServices, at, ({ metadata, spec }) => ({
-      owner: metadata.labels?.[ADDON_LABEL],
-      service: spec.service,
-    }));
-    const isOurs = found?.owner === name || applier.ownerOf({ ...apiServices, ...at }) === name;
-    if (!found || isOurs) continue;
+    const found = await facts.get(apiServices, at, ({ spec }) => ({ service: spec.service }));
+    const isAdapters = found?.service?.namespace === NAMESPACE;
+    if (!found || isAdapters || applier.ownerOf({ ...apiServices, ...at }) === name) continue;
     const rival = found.service ? `the Service ${found.service.namespace}/${found.service.name}` : "the API server";
     throw new PlanError(
       "Conflict",
@@ -50,17 +47,12 @@ async function checkSecretsAreGranted(kube: KubeClient, { caSecret, tokenSecret 
   }
 }
 
-export const addonType: AddonType<ApiserverMetricsSpec> = (context) => {
-  const { name, kube, store, image, applier } = context;
-  const document = `${NAME}.${name}`;
-  const stored = () => store.loaded.get(document) as ServingCertificate | undefined;
+const start: StartAddon<ApiserverMetricsSpec> = (context) => {
+  const { name, kube, store, image } = context;
+  const certificates = store.open(CERTIFICATES);
+  const key = () => certificates.keys()[0] ?? name;
+  const stored = () => certificates.get(key());
   const withFacts = watchFacts(context);
-
-  function checkIsSole(): void {
-    const holder = applier.ownerOf(ANCHOR) ?? (claimant?.signal.aborted ? undefined : claimant?.name) ?? name;
-    if (holder !== name)
-      throw new PlanError("Conflict", `A cluster runs one apiserverMetrics addon, and this one has ${holder}`);
-  }
 
   const planWith = (spec: ApiserverMetricsSpec, certificate: ServingCertificate) =>
     withFacts(async (facts): Promise<Plan> => {
@@ -80,23 +72,22 @@ export const addonType: AddonType<ApiserverMetricsSpec> = (context) => {
 
   return {
     async plan({ spec }) {
-      checkIsSole();
-      claimant = context;
       const certificate = await servingCertificate(stored());
       const plan = await planWith(spec, certificate);
-      if (certificate !== stored()) await store.save(document, certificate);
-      store.loaded.set(document, certificate);
+      if (certificate !== stored()) await certificates.save(key(), certificate);
       return plan;
     },
 
-    async preview({ spec }) {
-      checkIsSole();
-      return planWith(spec, await servingCertificate(stored()));
-    },
+    preview: async ({ spec }) => planWith(spec, await servingCertificate(stored())),
 
     async cleanUp() {
-      if (stored()) await store.remove(document);
-      store.loaded.delete(document);
+      for (const each of certificates.keys()) await certificates.remove(each);
     },
   };
+};
+
+export const addonType: AddonType<ApiserverMetricsSpec> = {
+  oneToACluster: true,
+  derivesObjects: true,
+  setUp: () => start,
 };

@@ -17,6 +17,10 @@ const listIn = ({ metadata }: Manifest, annotation: string) =>
 
 export const isHook = ({ metadata }: Manifest) => metadata.annotations?.[HOOK] !== undefined;
 
+/** Tests and rollback hooks never run. */
+export const runsHooks = (hooks: Manifest[]) =>
+  hooks.some((hook) => listIn(hook, HOOK).some((event) => /^(pre|post)-(install|upgrade|delete)$/.test(event)));
+
 export const runsToCompletion = (hook: Manifest) => ["Job.batch", "Pod"].includes(groupKind(hook));
 
 export const isDeletedWhen = (hook: Manifest, outcome: "succeeded" | "failed") =>

@@ -22,7 +22,8 @@ export function planOf(running: Release | undefined, next: Release, { adopt, con
     objects: [...namespaces, ...definitions, ...objects],
     unlessPresent: adopt ? namespaces : [...namespaces, ...definitions],
     defaultNamespace: namespace,
-    predecessor: "helm",
+    mayRepeat: true,
+    isEmpty: objects.length === 0,
     confidential,
     details: chart && { release: name, namespace, chart: chart.name, version: chart.version, digest: chart.digest },
   };

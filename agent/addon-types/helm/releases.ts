@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
+import type { LimitFunction } from "p-limit";
 import type { HelmSpec, PinnedChart } from "../../../shared/api/addon-types/helm.ts";
 import { errorMessage } from "../../../shared/errors.ts";
 import { digest } from "../../../shared/hash.ts";
@@ -16,7 +17,6 @@ import { parseFiles } from "./documents.ts";
 import { createDownloader } from "./download.ts";
 import { identityOf, type Release } from "./release.ts";
 import { render } from "./render.ts";
-import { refuseStrangers } from "./strangers.ts";
 import { findHelmRelease } from "./takeover.ts";
 import { confidentialValues, valuesFiles, type ValuesFile } from "./values.ts";
 
@@ -55,11 +55,8 @@ export function fulfils(release: Release | undefined, { inputHash, factsHash }: 
   return release?.inputHash === inputHash && (release.factsHash ?? factsHash) === factsHash;
 }
 
-/** Helm takes up to a few hundred MiB, within the agent's limit, so the agent runs one at a time. */
-let helmIsFree: Promise<unknown> = Promise.resolve();
-
-/** Returns the way to make a release. It only reads the cluster. */
-export function createReleaseMaker(context: AddonContext) {
+/** Returns the way to make a release. It only reads the cluster, and runs Helm in its turn. */
+export function createReleaseMaker(context: AddonContext, inTurn: LimitFunction) {
   const { kube, applier } = context;
   const download = createDownloader(context);
 
@@ -79,7 +76,6 @@ export function createReleaseMaker(context: AddonContext) {
       const kubeconfig = kubeconfigFor(kube.server);
       const rendering = await render(helm, { archive, name, namespace, isUpgrade, values, facts, kubeconfig });
       const identities = rendering.objects.map((object) => identityOf(object, namespace));
-      if (rendering.hooks.length > 0 && !wanted.adopt) await refuseStrangers(context, identities);
       const current = new Set(identities.map(objectId));
       const taken = wanted.adopt ? existing : undefined;
       const [former = []] = taken ? await parseFiles(helm, [{ path: "Helm's release", text: taken.manifest }]) : [];
@@ -107,11 +103,7 @@ export function createReleaseMaker(context: AddonContext) {
 
   return async (wanted: Wanted, running: Release | undefined, signal: AbortSignal): Promise<Release> => {
     const archive = await download(wanted.chart, signal);
-    const made = helmIsFree.then(() => make(wanted, archive, running, signal));
-    helmIsFree = made.then(
-      () => {},
-      () => {},
-    );
+    const made = inTurn(() => make(wanted, archive, running, signal));
     return made.catch((error: unknown) => {
       const hidden = wanted.confidential.toSorted((one, other) => other.length - one.length);
       const message = hidden.reduce((text, secret) => text.replaceAll(secret, "[hidden]"), errorMessage(error));

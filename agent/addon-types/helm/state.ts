@@ -1,5 +1,5 @@
 import type { ObjectIdentity } from "../../applier/inventory.ts";
-import type { StateStore } from "../../state/store.ts";
+import type { DocumentKind, StateStore } from "../../state/documents.ts";
 import type { HookEvent } from "./hooks.ts";
 import type { Release } from "./release.ts";
 
@@ -26,42 +26,56 @@ export interface HelmState {
   removal?: Progress;
   /** Every object that a hook may have left. */
   hookObjects?: ObjectIdentity[];
+  /** The addon that began this release, if another did. Its name is on those objects. */
+  founder?: string;
 }
 
 export type State = ReturnType<typeof openState>;
 
+/** By addon. */
+const STATES: DocumentKind<HelmState> = { prefix: "helm.", version: 1 };
+/** By `ADDON.ID`. No addon's name has a dot. */
+const RELEASES: DocumentKind<Release> = { prefix: "helm.", version: 1 };
+
 export function openState(store: StateStore, addon: string) {
-  const head = `helm.${addon}`;
-  const read = () => (store.loaded.get(head) ?? {}) as HelmState;
-  const release = (role: "running" | "pending") => store.loaded.get(`${head}.${read()[role]}`) as Release | undefined;
+  const [states, releases] = [store.open(STATES), store.open(RELEASES)];
+  const read = () => states.get(addon) ?? {};
 
-  async function put(name: string, document: unknown): Promise<void> {
-    await store.save(name, document);
-    store.loaded.set(name, document);
-  }
-
-  async function drop(matches: (name: string) => boolean): Promise<void> {
-    for (const name of [...store.loaded.keys()].filter(matches)) {
-      await store.remove(name);
-      store.loaded.delete(name);
-    }
+  async function dropReleases(...except: (string | undefined)[]): Promise<void> {
+    const own = releases.keys().filter((key) => key.startsWith(`${addon}.`));
+    for (const key of own) if (!except.includes(key.slice(addon.length + 1))) await releases.remove(key);
   }
 
   return {
+    addon,
     read,
-    release,
+    release: (role: "running" | "pending") => releases.get(`${addon}.${read()[role]}`),
 
-    /** Nothing is used before it is stored. `added` is a release that the change refers to. */
+    /** `added` is a release that the change refers to. */
     async update(change: HelmState, added?: Release): Promise<void> {
-      if (added) await put(`${head}.${added.id}`, added);
-      await put(head, { ...read(), ...change });
-      const inUse = [read().running, read().pending].map((id) => `${head}.${id}`);
-      await drop((name) => name.startsWith(`${head}.`) && !inUse.includes(name));
+      if (added) await releases.save(`${addon}.${added.id}`, added);
+      await states.save(addon, { ...read(), ...change });
+      await dropReleases(read().running, read().pending);
     },
 
     async remove(): Promise<void> {
-      await drop((name) => name.startsWith(`${head}.`));
-      await drop((name) => name === head);
+      await dropReleases();
+      await states.remove(addon);
     },
   };
+}
+
+/** The states of the other addons, present or orphaned, that run a release of this name. */
+export function othersWith(
+  store: StateStore,
+  addon: string,
+  { name, namespace }: Pick<Release, "name" | "namespace">,
+): State[] {
+  const others = store
+    .open(STATES)
+    .keys()
+    .filter((key) => key !== addon && !key.includes("."));
+  return others
+    .map((other) => openState(store, other))
+    .filter(({ release }) => release("running")?.name === name && release("running")?.namespace === namespace);
 }

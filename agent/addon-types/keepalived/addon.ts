@@ -3,17 +3,24 @@ import { keepalivedGroups } from "../../../shared/api/keepalived-group.ts";
 import { objectKey, type ObjectName } from "../../../shared/kube/objects.ts";
 import { nodes, pods } from "../../../shared/kube/resources.ts";
 import { ADDON_LABEL } from "../../../shared/names.ts";
-import { PlanError, type AddonInput, type AddonType } from "../../addons/addon-type.ts";
+import {
+  PlanError,
+  type AddonContext,
+  type AddonInput,
+  type AddonRuntime,
+  type AddonType,
+} from "../../addons/addon-type.ts";
 import { toNode } from "./cluster-view.ts";
-import { controllerOf } from "./controller.ts";
+import { startController, type Controller } from "./controller.ts";
 import { declaredObjects } from "./declared.ts";
 import { definition } from "./definition.ts";
 import { isOurs, podsOf } from "./group-facts.ts";
+import { GROUP_RECORDS } from "./running-group.ts";
 import { summarize } from "./summary.ts";
 
 const REMOVAL_POLL_MS = 250;
 
-export const addonType: AddonType<KeepalivedSpec> = (context) => {
+function start(context: AddonContext, controllerOf: () => Controller): AddonRuntime<KeepalivedSpec> {
   const { kube, applier } = context;
   let isOpenShift: boolean | undefined;
   let removed: ObjectName[] = [];
@@ -32,7 +39,7 @@ export const addonType: AddonType<KeepalivedSpec> = (context) => {
 
     async plan(input) {
       const objects = await declared(input);
-      const controller = controllerOf(context);
+      const controller = controllerOf();
       const groups = await controller.groupsFor(context, { adopt: input.adopt });
       // Every keepalived addon answers for the groups that none declares.
       const reported = [
@@ -60,4 +67,14 @@ export const addonType: AddonType<KeepalivedSpec> = (context) => {
       }
     },
   };
+}
+
+export const addonType: AddonType<KeepalivedSpec> = {
+  setUp(agent) {
+    let controller: Controller | undefined;
+    const controllerOf = () => (controller ??= startController(agent, () => (controller = undefined)));
+    // Groups that were made on the spoke are run also after their addon has gone.
+    if (agent.store.open(GROUP_RECORDS).keys().length > 0) controllerOf();
+    return (context) => start(context, controllerOf);
+  },
 };

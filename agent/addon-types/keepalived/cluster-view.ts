@@ -8,7 +8,7 @@ import { objectKey, type KubeObject } from "../../../shared/kube/objects.ts";
 import { startOnDemand } from "../../../shared/kube/on-demand-informer.ts";
 import { nodes, services } from "../../../shared/kube/resources.ts";
 import type { Logger } from "../../../shared/log.ts";
-import { managerOf } from "../../applier/marks.ts";
+import { managerOf } from "../../applier/fields/managers.ts";
 import { canonical } from "./addresses.ts";
 import { MAX_ANNOTATION_LENGTH } from "./layout/directives.ts";
 

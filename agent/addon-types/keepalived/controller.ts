@@ -6,22 +6,12 @@ import { objectKey, type KubeObject } from "../../../shared/kube/objects.ts";
 import { services } from "../../../shared/kube/resources.ts";
 import { createWorkQueue, type Outcome } from "../../../shared/work-queue.ts";
 import { PlanError, type AddonContext, type AgentServices } from "../../addons/addon-type.ts";
-import {
-  addressesOf,
-  GROUP_ANNOTATION,
-  OWNER_PREFIX,
-  watchCluster,
-  type ClusterView,
-  type Service,
-} from "./cluster-view.ts";
+import { addressesOf, GROUP_ANNOTATION, watchCluster, type ClusterView, type Service } from "./cluster-view.ts";
 import { keepDefinition } from "./definition.ts";
 import { quoted } from "./layout/directives.ts";
-import { runGroup, type GroupRecord, type RunningGroup } from "./running-group.ts";
+import { GROUP_RECORDS, runGroup, type GroupRecord, type RunningGroup } from "./running-group.ts";
 
-let current: ReturnType<typeof startController> | undefined;
-
-/** Starts it if need be. */
-export const controllerOf = (agent: AgentServices) => (current ??= startController(agent));
+export type Controller = ReturnType<typeof startController>;
 
 const differs = (one: KubeObject, other: KubeObject) =>
   !isDeepStrictEqual(one, { ...other, metadata: { ...other.metadata, resourceVersion: one.metadata.resourceVersion } });
@@ -35,7 +25,8 @@ const claimsOf = (group: KeepalivedGroup | undefined) => [
   group?.status?.vips?.map(({ address }) => address),
 ];
 
-function startController({ kube, store, applier, image, hub, log }: AgentServices) {
+/** `onStop` is called when it has nothing left to do. */
+export function startController({ kube, store, applier, image, hub, log }: AgentServices, onStop: () => void) {
   const ending = new AbortController();
   const { signal } = ending;
   const addons = new Map<AddonContext, { adopt: boolean }>();
@@ -64,7 +55,7 @@ function startController({ kube, store, applier, image, hub, log }: AgentService
   function stopIfUnused(): void {
     if (addons.size + running.size > 0 || signal.aborted) return;
     ending.abort();
-    current = undefined;
+    onStop();
   }
 
   async function reconcile(key: string): Promise<void> {
@@ -101,11 +92,8 @@ function startController({ kube, store, applier, image, hub, log }: AgentService
       if (!isDeepStrictEqual(claimsOf(now), claimsOf(before))) wakeAll();
       replanAddons();
     });
-    for (const [name, record] of store.loaded) {
-      if (!name.startsWith(OWNER_PREFIX)) continue;
-      open(cluster, record as GroupRecord);
-      store.loaded.delete(name);
-    }
+    const records = store.open(GROUP_RECORDS);
+    for (const record of records.keys().flatMap((key) => records.get(key) ?? [])) open(cluster, record);
     return cluster;
   }
 

@@ -49,7 +49,7 @@ export function keepDefinition(context: Pick<AddonContext, "kube" | "log" | "sig
         );
       const { unapplied, health } = syncOutcome(
         wanted,
-        await objects.sync(wanted, { adopt, deletionPolicy: "Delete" }),
+        await objects.sync({ wanted, adopt, deletionPolicy: "Delete" }),
       );
       if (unapplied) throw new Error(unapplied.message);
       if (health || !(await applier.discovery.find(keepalivedGroups.apiVersion, keepalivedGroups.kind)))

@@ -52,10 +52,9 @@ export type Members = Awaited<ReturnType<typeof readMembers>>;
 
 /** The DaemonSet of the group's name, if there is one. */
 export function readDaemonSet(facts: Facts, at: ObjectName) {
-  return facts.get(daemonSets, at, ({ metadata, spec }) => ({
+  return facts.get(daemonSets, at, ({ spec }) => ({
     ours: isOurs(spec?.template.spec),
     selectsGroup: spec?.selector.matchLabels?.[GROUP_LABEL] === at.name,
-    maker: metadata.managedFields?.find(({ fieldsV1 }) => JSON.stringify(fieldsV1).includes('"f:command"'))?.manager,
   }));
 }
 

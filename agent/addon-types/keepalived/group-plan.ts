@@ -48,7 +48,7 @@ export interface GroupPlan extends Objects {
 const LISTED_REFUSALS = 100;
 
 /** Throws if the group's DaemonSet is someone else's and has to stay so. */
-async function readHeritage({ group, members, facts, adopt }: PlanContext) {
+async function readHeritage({ group, members, facts, adopt }: PlanContext): Promise<Heritage> {
   const key = objectKey(group.metadata);
   const daemonSet = await readDaemonSet(facts, group.metadata);
   if (daemonSet && !daemonSet.selectsGroup)
@@ -58,8 +58,7 @@ async function readHeritage({ group, members, facts, adopt }: PlanContext) {
   const adopted = group.status?.adopted ?? false;
   const obstacle = inHandover && (await obstacleToAdoption(facts, adopt || adopted));
   if (obstacle) throw new PlanError("Conflict", `Its pods are keepalived-operator's. ${obstacle}`);
-  const heritage: Heritage = inHandover ? "handover" : adopted ? "adopted" : "none";
-  return { heritage, predecessor: isOperators ? daemonSet.maker : undefined };
+  return inHandover ? "handover" : adopted ? "adopted" : "none";
 }
 
 /** A node is listed from the moment that it matches, so that the others know it before its member starts. */
@@ -93,7 +92,7 @@ export async function planGroup(context: PlanContext): Promise<GroupPlan> {
   const { group, members, view, facts, image } = context;
   const { metadata, spec = {}, status = {} } = group;
   const key = objectKey(metadata);
-  const { heritage, predecessor } = await readHeritage(context);
+  const heritage = await readHeritage(context);
   const settings = readSettings(metadata.name, spec, heritage);
   const [password, configSecret, dockerConfig, hasPodMonitors, operator] = await Promise.all([
     readGroupPassword(facts, group),
@@ -172,7 +171,6 @@ export async function planGroup(context: PlanContext): Promise<GroupPlan> {
       dockerConfig,
       hasPodMonitors,
     }),
-    predecessor,
     refusals,
     intervals: new Map(layout.instances.map(({ name, interval }) => [name, interval])),
     status: {

@@ -5,7 +5,7 @@ import { errorMessage } from "../../../shared/errors.ts";
 import type { KubeClient } from "../../../shared/kube/client.ts";
 import { services } from "../../../shared/kube/resources.ts";
 import { isApiError } from "../../../shared/kube/transport.ts";
-import { managerOf } from "../../applier/marks.ts";
+import { managerOf } from "../../applier/fields/managers.ts";
 import { CONCURRENCY } from "../../applier/pass.ts";
 import { type ClusterView, type Service } from "./cluster-view.ts";
 import { refusal } from "./layout/claims.ts";

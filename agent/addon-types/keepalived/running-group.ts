@@ -12,7 +12,8 @@ import { PlanError, type AgentServices } from "../../addons/addon-type.ts";
 import { watchFacts, type Facts } from "../../addons/facts.ts";
 import { errorOutcome, removalOutcome, syncOutcome } from "../../addons/report.ts";
 import type { InventoryEntry } from "../../applier/inventory.ts";
-import { ownerOf, type ClusterView, type Service } from "./cluster-view.ts";
+import type { DocumentKind } from "../../state/documents.ts";
+import { OWNER_PREFIX, ownerOf, type ClusterView, type Service } from "./cluster-view.ts";
 import { readMembers, type Members } from "./group-facts.ts";
 import { planGroup, type GroupPlan } from "./group-plan.ts";
 import { healthOf, observedStatus } from "./group-status.ts";
@@ -25,6 +26,9 @@ export interface GroupRecord {
   key: string;
   inventory: InventoryEntry[];
 }
+
+/** Each is named as its group's owner in the applier. */
+export const GROUP_RECORDS: DocumentKind<GroupRecord> = { prefix: OWNER_PREFIX, version: 1 };
 
 export interface GroupContext extends AgentServices {
   view: ClusterView;
@@ -43,6 +47,7 @@ const asStored = <T>(value: T) => JSON.parse(JSON.stringify(value)) as T;
 export function runGroup(context: GroupContext, { key, inventory }: GroupRecord) {
   const { kube, store, view, applier, wakeAfter } = context;
   const [owner, log, ending] = [ownerOf(key), context.log.child({ group: key }), new AbortController()];
+  const [records, recordKey] = [store.open(GROUP_RECORDS), owner.slice(OWNER_PREFIX.length)];
   const wake = () => wakeAfter(0);
   const withFacts = watchFacts({ kube, log, signal: ending.signal, replan: wake });
   const writePool = createPoolWriter(kube, view, owner, wakeAfter);
@@ -55,7 +60,7 @@ export function runGroup(context: GroupContext, { key, inventory }: GroupRecord)
 
   async function save(entries: InventoryEntry[]): Promise<void> {
     if (isDeepStrictEqual(asStored(entries), saved)) return;
-    await store.save(owner, { key, inventory: entries } satisfies GroupRecord);
+    await records.save(recordKey, { key, inventory: entries });
     saved = asStored(entries);
   }
   const objects = applier.open({ owner, inventory, save, wake });
@@ -136,7 +141,9 @@ export function runGroup(context: GroupContext, { key, inventory }: GroupRecord)
       }
     }
     const adopt = group.status?.adopted ?? false;
-    const outcome = plan ? syncOutcome(plan, await objects.sync(plan, { adopt, deletionPolicy: "Delete" })) : {};
+    const outcome = plan
+      ? syncOutcome(plan, await objects.sync({ wanted: plan, adopt, deletionPolicy: "Delete" }))
+      : {};
     const status = observedStatus({
       group,
       members,
@@ -162,7 +169,7 @@ export function runGroup(context: GroupContext, { key, inventory }: GroupRecord)
       await release(() => true);
       if (unapplied?.state === "Degraded") throw new Error(unapplied.message);
       if (unapplied || view.services.byIndex("assignedBy", owner).length > 0) return false;
-      await store.remove(owner);
+      await records.remove(recordKey);
       ending.abort();
       objects.close();
       return true;

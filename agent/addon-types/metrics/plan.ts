@@ -63,7 +63,8 @@ export function createMetricsPlanner(context: AddonContext, state: State) {
     };
     const sources = await chooseSources(facts, input, openShift, settings);
     const selections = await readSelections(facts, spec, cluster);
-    const alerts = await forwardAlerts(facts, openShift && alertmanager && { alertmanager, clusterId: cluster.id });
+    const forwarding = openShift && alertmanager && { alertmanager, clusterId: cluster.id };
+    const alerts = await forwardAlerts(facts, forwarding, input.isProposal);
     const base = { patches: [monitoringLabel()], watchedByName: alerts.objects, againInMs: alerts.checkInMs };
     const objects: Manifest[] = [...monitoringAccess(), ...alerts.objects];
     if ("unsupported" in sources) return { ...base, objects, health: degraded("NotSupported", sources.unsupported) };

@@ -1,5 +1,5 @@
 import type { KeyPair } from "../../../shared/pki/certificates.ts";
-import type { StateStore } from "../../state/store.ts";
+import type { DocumentKind, StateStore } from "../../state/documents.ts";
 
 /** A monitoring ConfigMap as it was before alert forwarding. */
 export interface Original {
@@ -20,21 +20,15 @@ export interface MetricsState {
 
 export type State = ReturnType<typeof openState>;
 
-const DOCUMENT = "metrics";
+/** There is one, with an empty key, which passes from a metrics addon to its successor. */
+const STATES: DocumentKind<MetricsState> = { prefix: "metrics", version: 1 };
 
 export function openState(store: StateStore) {
-  const read = () => (store.loaded.get(DOCUMENT) ?? {}) as MetricsState;
+  const documents = store.open(STATES);
+  const read = () => documents.get("") ?? {};
   return {
     read,
-    /** Nothing is used before it is stored. */
-    async update(change: MetricsState): Promise<void> {
-      const next = { ...read(), ...change };
-      await store.save(DOCUMENT, next);
-      store.loaded.set(DOCUMENT, next);
-    },
-    async remove(): Promise<void> {
-      await store.remove(DOCUMENT);
-      store.loaded.delete(DOCUMENT);
-    },
+    update: (change: MetricsState) => documents.save("", { ...read(), ...change }),
+    remove: () => documents.remove(""),
   };
 }

@@ -1,15 +1,12 @@
 // The `agent` addon. An upgrade goes: start a watchdog; once it is ready, switch the image; the new agent reconnects.
 import type { AgentSpec } from "../../../shared/api/addon-types/agent.ts";
 import { parseDuration } from "../../../shared/duration.ts";
-import { PlanError, type AddonContext, type AddonType, type Plan } from "../../addons/addon-type.ts";
+import { PlanError, type AddonType, type Plan, type StartAddon } from "../../addons/addon-type.ts";
 import { watchFacts, type Facts } from "../../addons/facts.ts";
 import type { Health } from "../../applier/health.ts";
 import { AGENT, containerOf, deployments, patchAgent, trialOf, upgradeOf, writeUpgrade } from "./deployment.ts";
 import type { Deployment } from "./deployment.ts";
 import { watchdogDeployment } from "./watchdog-deployment.ts";
-
-/** Two addons that ask for different images would restart the agent for ever. */
-const planning = new Set<AddonContext>();
 
 const upgrading = (message: string): Health => ({ state: "Progressing", reason: "Upgrading", message });
 
@@ -27,10 +24,9 @@ async function settledAgent(facts: Facts) {
   return agent;
 }
 
-export const addonType: AddonType<AgentSpec> = (context) => {
-  const { kube, signal } = context;
+const start: StartAddon<AgentSpec> = (context) => {
+  const { kube } = context;
   const withFacts = watchFacts(context);
-  signal.addEventListener("abort", () => planning.delete(context), { once: true });
 
   async function beginTrial({ image: to, reconnectDeadline }: AgentSpec, from: string): Promise<void> {
     const agent = await kube.get(deployments, AGENT);
@@ -45,12 +41,9 @@ export const addonType: AddonType<AgentSpec> = (context) => {
   }
 
   async function plan(facts: Facts, spec: AgentSpec): Promise<Plan> {
-    planning.add(context);
     const { image, upgrade, watchdog } = (await settledAgent(facts)) ?? {};
     if (!image || !watchdog)
       throw new PlanError("NotSupported", `The agent is not the chart's Deployment ${AGENT.name}`);
-    const rival = [...planning].find((other) => other !== context);
-    if (rival) throw new PlanError("Conflict", `A cluster takes one agent addon, and this one also has ${rival.name}`);
 
     const details = { image };
     if (image === spec.image) {
@@ -97,3 +90,6 @@ export const addonType: AddonType<AgentSpec> = (context) => {
     },
   };
 };
+
+/** Two addons that asked for different images would restart the agent for ever. */
+export const addonType: AddonType<AgentSpec> = { oneToACluster: true, derivesObjects: true, setUp: () => start };

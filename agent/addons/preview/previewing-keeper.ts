@@ -1,17 +1,12 @@
 import type { Preview, Previewed } from "../../../proto/service.ts";
 import { errorMessage } from "../../../shared/errors.ts";
 import type { Keeper } from "../../link/session.ts";
-import type { AgentServices } from "../addon-type.ts";
-import type { InstalledAddon } from "../installed-addon.ts";
+import type { PreviewOptions } from "./preview.ts";
 
 const MAX_WAITING = 8;
 
 /** Answers the hub's previews, one at a time and beside the addons' own work. */
-export function withPreviews(
-  keeper: Keeper,
-  options: { services: AgentServices; allowed: readonly string[]; signal: AbortSignal },
-  installed: (name: string) => InstalledAddon | undefined,
-): Keeper {
+export function withPreviews(keeper: Keeper, options: PreviewOptions): Keeper {
   /** By a key that no addon's name can be. */
   const answers = new Map<string, Previewed>();
   let announce: (key: string) => void = () => {};
@@ -27,7 +22,7 @@ export function withPreviews(
     try {
       // Loaded on first use, like the addon types.
       const { preview } = await import("./preview.ts");
-      answer(await preview(question, { ...options, installed: installed(question.addon) }));
+      answer(await preview(question, options));
     } catch (error) {
       answer({ id: question.id, diff: "", errors: [errorMessage(error)], notes: [] });
     }

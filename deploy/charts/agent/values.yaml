@@ -13,6 +13,9 @@ token: ""
 # The addon types that the hub may run here. See docs/security.md for what each grant amounts to.
 allow: [metrics]
 
+# How long the agent waits before it deletes what an addon has dropped, in case another addon is about to want it.
+handoverWait: 2s
+
 metrics:
   # Images besides the agent's own that an Addon may name in images.nodeExporter. They can read the nodes' files.
   nodeExporterImages: []

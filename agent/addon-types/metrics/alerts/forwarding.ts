@@ -60,7 +60,7 @@ export function createAlertForwarding(context: AddonContext, state: State) {
     settled.set(target, intent);
   }
 
-  return async (facts: Facts, wanted: Forwarding | undefined) => {
+  return async (facts: Facts, wanted: Forwarding | undefined, isProposal: boolean) => {
     const objects: Manifest[] = [];
     let failure: Health | undefined;
     const textOf = async ({ at }: Target) => (await facts.get(configMaps, at, ({ data }) => data?.[KEY])) ?? "";
@@ -72,7 +72,12 @@ export function createAlertForwarding(context: AddonContext, state: State) {
 
     for (const target of [PLATFORM, USER_WORKLOAD]) {
       try {
-        if (wanted && (await isWanted(target))) await forward(target, await textOf(target), wanted);
+        const forwards = wanted && (await isWanted(target));
+        if (isProposal) {
+          if (forwards) objects.push(credentialsBeside(target, wanted));
+          continue;
+        }
+        if (forwards) await forward(target, await textOf(target), wanted);
         else await revert(context, state, target).then(() => settled.delete(target));
       } catch (error) {
         if (isApiError(error, 409)) throw error;

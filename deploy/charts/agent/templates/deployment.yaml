@@ -5,7 +5,7 @@ metadata:
   namespace: spokewise-agent
   labels: { app.kubernetes.io/name: spokewise-agent, app.kubernetes.io/version: {{ quote .Chart.AppVersion }} }
 spec:
-  # A cluster has one agent: the hub refuses a second.
+  # One agent writes to a cluster. A second would only stand by for the Lease.
   replicas: 1
   strategy: { type: Recreate }
   selector:
@@ -30,6 +30,9 @@ spec:
             - { name: SPOKEWISE_CLUSTER, value: {{ required "clusterName is required" .Values.clusterName | quote }} }
             - name: SPOKEWISE_NAMESPACE
               valueFrom: { fieldRef: { fieldPath: metadata.namespace } }
+            - name: SPOKEWISE_POD_NAME
+              valueFrom: { fieldRef: { fieldPath: metadata.name } }
+            - { name: SPOKEWISE_HANDOVER_WAIT, value: {{ quote .Values.handoverWait }} }
             - { name: SPOKEWISE_JOIN_SECRET, value: {{ quote .Values.tokenSecret }} }
             - { name: SPOKEWISE_ALLOW, value: {{ join "," .Values.allow | quote }} }
             - { name: SPOKEWISE_CLUSTER_WIDE, value: {{ include "spokewise.unrestricted" . | quote }} }

@@ -20,6 +20,10 @@ rules:
   - apiGroups: [""]
     resources: [secrets, configmaps]
     verbs: [get, list, watch, create, patch, delete]
+  # To be the one agent that writes.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [list, watch, create, patch]
   {{- if has "agent" .Values.allow }}
   # To upgrade itself, under a watchdog.
   - apiGroups: [apps]

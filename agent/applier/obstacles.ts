@@ -1,0 +1,84 @@
+// When the API server refuses an update, the fault may be the manifest's, or lie in what the object was before.
+import { isMap } from "../../shared/json.ts";
+import type { Manifest } from "../../shared/kube/objects.ts";
+import { ApiError, isApiError } from "../../shared/kube/transport.ts";
+import { isContention } from "./contention.ts";
+import { fromLeaves, union, type FieldSet } from "./fields/field-set.ts";
+import { managerOf, ownFields } from "./fields/managers.ts";
+import type { Pass } from "./pass.ts";
+import type { Target } from "./targets.ts";
+
+/** The manifest is sound, and no update of this object can bring it there. The message names the fields. */
+export class Immutable extends Error {}
+
+const NOT_CONTENT = { apiVersion: undefined, kind: undefined, metadata: undefined, status: undefined };
+
+export function mayLieInObject(error: unknown): error is ApiError {
+  if (!(error instanceof ApiError) || isContention(error)) return false;
+  return (
+    error.code === 422 || (/denied/.test(error.message) && /immutable|can ?not be (chang|updat)/i.test(error.message))
+  );
+}
+
+/** A merge patch from `live` to `wanted`. Of the fields that `wanted` lacks, it removes those in `removable`. */
+function patchTo(wanted: unknown, live: unknown, removable: FieldSet | "all" | undefined): unknown {
+  if (!isMap(wanted) || !isMap(live)) return wanted;
+  const below = (key: string) => (removable === "all" ? removable : removable?.[`f:${key}`]);
+  const removed = Object.keys(live).flatMap((key) => (below(key) ? [[key, null]] : []));
+  const set = Object.entries(wanted).flatMap(([key, value]) =>
+    value === undefined ? [] : [[key, patchTo(value, live[key], below(key))]],
+  );
+  return Object.fromEntries([...removed, ...set]);
+}
+
+/** The fields that a refusal names and why, without the values: those are whole Go structs at times. */
+function inWords({ causes, message }: ApiError): string {
+  const reasons = causes.map(
+    (cause) => `${cause.field}: ${cause.message.replace(/^(Invalid value: .*[}\]"\d]|Forbidden): /s, "")}`,
+  );
+  return [...new Set(reasons)].join("; ") || message;
+}
+
+/** Throws what a cluster without this object would say to the manifest. */
+export async function checkAsNew({ kube }: Pass, target: Target, manifest: Manifest): Promise<void> {
+  // The object that is there holds these, and the API server would stop at that before it had checked the rest.
+  const spec = target.kind === "Service" && isMap(manifest.spec) ? manifest.spec : undefined;
+  const ports = Array.isArray(spec?.ports) && spec.ports.map((port: object) => ({ ...port, nodePort: undefined }));
+  const probe = ports ? { ...manifest, spec: { ...spec, ports, healthCheckNodePort: undefined } } : manifest;
+  await kube.create(target.resource, probe, { dryRun: true, strict: true }).catch((error: unknown) => {
+    if (!isApiError(error, 409) && !isContention(error)) throw error;
+  });
+}
+
+/**
+ * Finds the patch that clears the way for an apply which was refused. An apply merges, so what is in the object may
+ * clash with what it brings: a port that was edited by hand, or the default of a field that excludes another. A merge
+ * patch replaces lists whole. The first choice removes only the fields that the refusal names, the second all that the
+ * manifest lacks. Throws the manifest's fault if it has one, and Immutable if no patch will do.
+ */
+export async function findReset(pass: Pass, target: Target, manifest: Manifest, found: Manifest, refusal: ApiError) {
+  const { kube, owner } = pass;
+  const named = refusal.causes.map(({ field }) => field.replace(/\[.*/, "").split("."));
+  const inTheWay = union(
+    ownFields(found, owner.name),
+    fromLeaves(named.map((path) => path.map((name) => `f:${name}`))),
+  );
+  const content = (removable: FieldSet | "all") => ({
+    ...(patchTo(manifest, found, removable) as object),
+    ...NOT_CONTENT,
+  });
+  const [narrow, whole] = [content(inTheWay), content("all")];
+  const options = { manager: managerOf(owner.name), dryRun: true, strict: true };
+  const passes = (patch: object) =>
+    kube.patch(target.resource, target, patch, undefined, options).then(
+      () => true,
+      (error: unknown) => (isApiError(error, 400, 403, 422) ? false : Promise.reject(error)),
+    );
+  // Neither patch has the metadata, whose faults only this finds.
+  await checkAsNew(pass, target, manifest).catch((error: unknown) => {
+    throw isApiError(error, 400, 422) ? error : refusal;
+  });
+  if (await passes(narrow)) return narrow;
+  if (await passes(whole)) return whole;
+  throw new Immutable(inWords(refusal));
+}
