@@ -1,7 +1,7 @@
 import type { KubeClient } from "../../shared/kube/client.ts";
 import type { ObjectName } from "../../shared/kube/objects.ts";
 import { configMaps, type ConfigMap } from "../../shared/kube/resources.ts";
-import { ONLY_IF_ABSENT } from "./write.ts";
+import { ONLY_IF_ABSENT } from "./apply.ts";
 
 export type Amend = ReturnType<typeof createAmend>;
 

@@ -1,5 +1,4 @@
 // What Kubernetes and the usual injectors do to objects by design, and a manifest must therefore leave to them.
-import { isMap } from "../../shared/json.ts";
 import type { Manifest } from "../../shared/kube/objects.ts";
 import { groupKind, type ObjectIdentity } from "./inventory.ts";
 
@@ -46,30 +45,6 @@ export function injectedFields(manifest: Manifest): string[] {
   return places
     .map((place) => `${place}/caBundle`)
     .filter((pointer) => bundleAt(pointer) !== undefined && (CA_PLACEHOLDERS.has(bundleAt(pointer)) || asks()));
-}
-
-const POD_SPECS: Record<string, string[]> = {
-  "Deployment.apps": ["spec", "template", "spec"],
-  "StatefulSet.apps": ["spec", "template", "spec"],
-  "DaemonSet.apps": ["spec", "template", "spec"],
-  "ReplicaSet.apps": ["spec", "template", "spec"],
-  "Job.batch": ["spec", "template", "spec"],
-  "CronJob.batch": ["spec", "jobTemplate", "spec", "template", "spec"],
-};
-
-/**
- * The API server copies serviceAccountName to its old alias, and back when it is dropped. Set together, they go
- * together.
- */
-export function withAliases(manifest: Manifest): Manifest {
-  function alias(node: unknown, [name, ...rest]: string[]): unknown {
-    if (!isMap(node)) return node;
-    if (name) return name in node ? { ...node, [name]: alias(node[name], rest) } : node;
-    const account = node.serviceAccountName || node.serviceAccount;
-    return account ? { ...node, serviceAccountName: account, serviceAccount: account } : node;
-  }
-  const path = POD_SPECS[groupKind(manifest)];
-  return path ? (alias(manifest, path) as Manifest) : manifest;
 }
 
 type ServiceSpec = { clusterIP?: string; clusterIPs?: string[]; type?: string } | undefined;

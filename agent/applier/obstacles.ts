@@ -39,13 +39,18 @@ function inWords({ causes, message }: ApiError): string {
   return [...new Set(reasons)].join("; ") || message;
 }
 
-/** Throws what a cluster without this object would say to the manifest. */
-export async function checkAsNew({ kube }: Pass, target: Target, manifest: Manifest): Promise<void> {
+/** A dry run of the manifest's creation. */
+export function rehearseCreation({ kube }: Pass, target: Target, manifest: Manifest): Promise<Manifest> {
   // The object that is there holds these, and the API server would stop at that before it had checked the rest.
   const spec = target.kind === "Service" && isMap(manifest.spec) ? manifest.spec : undefined;
   const ports = Array.isArray(spec?.ports) && spec.ports.map((port: object) => ({ ...port, nodePort: undefined }));
   const probe = ports ? { ...manifest, spec: { ...spec, ports, healthCheckNodePort: undefined } } : manifest;
-  await kube.create(target.resource, probe, { dryRun: true, strict: true }).catch((error: unknown) => {
+  return kube.create(target.resource, probe, { dryRun: true, strict: true });
+}
+
+/** Throws what a cluster without this object would say to the manifest. */
+export async function checkAsNew(pass: Pass, target: Target, manifest: Manifest): Promise<void> {
+  await rehearseCreation(pass, target, manifest).catch((error: unknown) => {
     if (!isApiError(error, 409) && !isContention(error)) throw error;
   });
 }

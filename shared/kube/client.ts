@@ -119,8 +119,13 @@ export function clientOver(server: string, open: Transport, call: <T>(request: C
     },
 
     /** Fails with 409 unless the object's resourceVersion is the current one. */
-    replace<T extends KubeObject>(resource: Resource<T>, object: NoInfer<T>, subresource?: "status"): Promise<T> {
-      const path = pathTo(resource, { ...object.metadata, subresource });
+    replace<T extends KubeObject>(
+      resource: Resource<T>,
+      object: NoInfer<T>,
+      subresource?: "status",
+      options: WriteOptions = {},
+    ): Promise<T> {
+      const path = pathTo(resource, { ...object.metadata, subresource }, queryFor(options));
       return call({ method: "PUT", path, body: typed(resource, object) });
     },
 

@@ -68,7 +68,7 @@ export function createDryRunClient(kube: KubeClient) {
       note(at, { before, after: sent, unchecked: true });
       return sent;
     }
-    if (sent.metadata?.managedFields) {
+    if (request.method === "PATCH" && sent.metadata?.managedFields) {
       reassigned.set(at, sent.metadata.managedFields);
       return before;
     }

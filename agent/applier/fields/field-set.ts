@@ -85,6 +85,16 @@ export function extract(value: unknown, fields: FieldSet): unknown {
     });
 }
 
+/** The parts of a value that are in none of these fields. */
+export function outside(value: unknown, fields: FieldSet): FieldPath[] {
+  if (isLeaf(fields)) return [];
+  const steps = isMap(value) ? Object.keys(value).map((key) => `f:${key}`) : Object.keys(fields);
+  return steps.flatMap((step) => {
+    const below = fields[step];
+    return below ? outside(childOf(value, step), below).map((rest) => [step, ...rest]) : [[step]];
+  });
+}
+
 /** The JSON pointer to a field of this object. */
 export function pointerTo(object: unknown, [step, ...rest]: FieldPath): string {
   if (!step) return "";
