@@ -1,112 +1,87 @@
-import type { KubeClient } from "../../shared/kube/client.ts";
-import { groupOf, objectKey, type KubeObject, type Manifest, type Resource } from "../../shared/kube/objects.ts";
-import { isApiError } from "../../shared/kube/transport.ts";
-import type { InventoryEntry } from "./inventory.ts";
-import { managerOf, marked, toLiveObject, type LiveObject } from "./marks.ts";
-import { inheritFields } from "./succession.ts";
-import type { Target } from "./targets.ts";
-import type { LiveObjects } from "./watches.ts";
+import pRetry from "p-retry";
+import { objectKey, type Manifest } from "../../shared/kube/objects.ts";
+import { apply, isRace, ONLY_IF_ABSENT, type Write } from "./apply.ts";
+import { asksForAnyAddress } from "./by-design.ts";
+import { titleTo } from "./claim.ts";
+import { isController, managerOf } from "./fields/managers.ts";
+import { toLiveObject, type LiveObject } from "./marks.ts";
+import { merge } from "./merge.ts";
+import { checkAsNew, Immutable, mayLieInObject } from "./obstacles.ts";
+import { isContainer } from "./ordering.ts";
+import { allowRecreation, deleteForRecreation, isStatefulSet, prepareForStatefulSet } from "./recreation.ts";
+import { ignoredFields } from "./standing.ts";
 
-export interface Writer {
-  kube: KubeClient;
-  owner: string;
-  adopt: boolean;
-  /** The other installed owner that has this very object, if there is one. */
-  rival(id: string, uid: string | undefined): string | undefined;
-}
+/** The object can't be written until the one that is being deleted has gone. */
+export class BeingDeleted extends Error {}
 
-/** The object is someone else's. */
-export class Conflict extends Error {}
-
-interface Autoscaler extends KubeObject {
-  spec: { scaleTargetRef: { apiVersion?: string; kind: string; name: string } };
-}
-
-const autoscalers: Resource<Autoscaler> = {
-  apiVersion: "autoscaling/v2",
-  kind: "HorizontalPodAutoscaler",
-  plural: "horizontalpodautoscalers",
-};
-
-/** No object has this version, so an apply that demands it can create an object but never change one. */
-export const ONLY_IF_ABSENT = "1";
-
-/** The UID still tells when someone has stripped the label. */
-export function isOwnedBy(owner: string, entry: InventoryEntry, live: LiveObject): boolean {
-  return live.owner === owner || live.metadata.uid === entry.uid;
-}
-
-/**
- * Applies one object, without ever touching one that is someone else's, and notes the result in its entry.
- * With `lookFirst` it reads before it writes, so that a known conflict costs no failed write.
- */
-export async function writeTarget(
-  writer: Writer,
-  target: Target,
-  entry: InventoryEntry,
-  cache: LiveObjects,
-  lookFirst: boolean,
-) {
-  const { kube, owner } = writer;
-
-  async function applyOver(live: LiveObject | undefined, precondition: object): Promise<void> {
-    const adopted =
-      live !== undefined && (claim(writer, target, entry, live) || live.adopted || entry.adopted === true);
-    const manifest = marked(await leaveReplicasToAutoscaler(kube, target, live), { owner, hash: target.hash, adopted });
-    Object.assign(manifest.metadata, precondition);
-    const written = await kube.apply(target.resource, manifest, { manager: managerOf(owner) });
-    Object.assign(entry, { uid: written.metadata.uid, seal: toLiveObject(written).seal, adopted });
-    cache.observe(written);
-  }
-
-  const cached = cache.get(objectKey(target));
-  const mayBeTheirs = lookFirst || target.patch || target.unlessPresent;
-  if (cached ? isOwnedBy(owner, entry, cached) : !mayBeTheirs) {
-    try {
-      return await applyOver(cached, cached ? { uid: cached.metadata.uid } : { resourceVersion: ONLY_IF_ABSENT });
-    } catch (error) {
-      // A failed precondition is a 409, or a 422 about the UID.
-      const raced = isApiError(error, 409) || (isApiError(error, 422) && error.message.includes("metadata.uid"));
-      if (!raced) throw error;
+/** Brings one object to its manifest, without ever touching one that is someone else's, and notes that in its entry. */
+export async function writeTarget(write: Write): Promise<void> {
+  const { pass, target, entry, cache } = write;
+  const cached = cache?.get(objectKey(target));
+  try {
+    if (await needsNoLook(write, cached)) {
+      if (!cached) return await create(write);
+      const marks = { adopted: cached.adopted || entry.adopted, isEdit: true };
+      await apply(write, target.manifest, { uid: cached.metadata.uid }, marks);
+      return;
     }
+  } catch (error) {
+    if (!isRace(error) && !(cached && mayLieInObject(error))) throw error;
   }
-  const found = await kube.get(target.resource, target);
-  if (!found) {
-    if (target.patch) throw new Error("it does not exist");
-    return applyOver(undefined, { resourceVersion: ONLY_IF_ABSENT });
+  async function afterLook(): Promise<void> {
+    const found = await pass.kube.get(target.resource, target);
+    if (!found && target.patch) throw new Error("it does not exist");
+    await (found ? update(write, found) : create(write));
   }
-  const live = toLiveObject(found);
-  const { uid, resourceVersion } = found.metadata;
-  if (target.unlessPresent && !isOwnedBy(owner, entry, live)) return;
-  if (target.predecessor && claim(writer, target, entry, live)) {
-    const managedFields = inheritFields(found, target.predecessor, managerOf(owner));
-    if (managedFields) await kube.patch(target.resource, target, { metadata: { resourceVersion, managedFields } });
-  }
-  return applyOver(live, { uid });
+  await pRetry(afterLook, { retries: 4, minTimeout: 5, randomize: true, shouldRetry: ({ error }) => isRace(error) });
 }
 
-/** Whether writing to an existing object takes it over. Throws if that is not allowed. */
-function claim(writer: Writer, target: Target, entry: InventoryEntry, live: LiveObject): boolean {
-  if (isOwnedBy(writer.owner, entry, live)) return false;
-  const rival = writer.rival(target.id, live.metadata.uid);
-  if (rival) throw new Conflict(`it belongs to the addon ${rival}`);
-  if (writer.adopt || target.patch) return true;
-  throw new Conflict("it already exists and is not this addon's; set spec.adopt to take it over");
-}
-
-async function leaveReplicasToAutoscaler(
-  kube: KubeClient,
-  target: Target,
-  live: LiveObject | undefined,
-): Promise<Manifest> {
-  const { replicas, ...spec } = (target.manifest.spec ?? {}) as { replicas?: number };
-  if (replicas === undefined || !live?.scaled) return target.manifest;
-  // `kubectl scale` uses the same subresource, and that is drift.
-  const autoscaled = (await kube.list(autoscalers, { namespace: target.namespace })).some(
-    ({ spec: { scaleTargetRef } }) => {
-      const { apiVersion = target.apiVersion, kind, name } = scaleTargetRef;
-      return kind === target.kind && name === target.name && groupOf(apiVersion) === groupOf(target.apiVersion);
-    },
+/** Most writes are of a new object, or of one that no one else has a hand in, and take one call. */
+async function needsNoLook({ pass, target, entry }: Write, cached: LiveObject | undefined): Promise<boolean> {
+  // A known conflict must cost no failed write.
+  if (!cached) return !pass.history.failed.has(target.id) && !target.patch && !target.unlessPresent;
+  return (
+    cached.owner === pass.owner.name &&
+    cached.seal === entry.seal &&
+    !cached.headless &&
+    !cached.metadata.deletionTimestamp &&
+    !entry.yielded &&
+    (cached.holdings ?? []).every(({ manager }) => isController(manager) && manager !== managerOf(pass.owner.name)) &&
+    (await ignoredFields(pass, target, cached)).length === 0
   );
-  return autoscaled ? { ...target.manifest, spec } : target.manifest;
+}
+
+async function create(write: Write): Promise<void> {
+  const { pass, target, entry } = write;
+  if (entry.uid && target.recreate && isStatefulSet(target) && !pass.dryRun) await prepareForStatefulSet(pass, target);
+  const ignored = await ignoredFields(pass, target, undefined);
+  await apply(write, target.manifest, { resourceVersion: ONLY_IF_ABSENT }, { ignored });
+  entry.yielded = undefined;
+}
+
+async function update(write: Write, found: Manifest): Promise<void> {
+  const { pass, target, entry } = write;
+  const live = toLiveObject(found);
+  const title = titleTo(pass, target, entry, found, live);
+  if (title.kind === "shared") return;
+  if (found.metadata.deletionTimestamp) throw new BeingDeleted("it is being deleted, and will be made again");
+  const from = title.kind === "inherited" ? title.from : undefined;
+  const earlier = from?.inventory.get(target.id);
+  const adopted = Boolean(title.kind === "adopted" || live.adopted || entry.adopted || earlier?.adopted);
+
+  try {
+    if (live.headless && !target.patch && asksForAnyAddress(target.manifest)) {
+      await checkAsNew(pass, target, target.manifest);
+      throw new Immutable("spec.clusterIP: a headless Service can't get an address");
+    }
+    await merge(write, found, title, adopted);
+  } catch (error) {
+    if (!(error instanceof Immutable)) throw error;
+    allowRecreation(target, { ...entry, adopted }, found, live, error);
+    if (pass.dryRun) return;
+    entry.uid = live.metadata.uid;
+    if (!(await deleteForRecreation(pass, target, live))) throw new BeingDeleted("it is being made again");
+    await create(write);
+  }
+  if (from && !pass.dryRun && !isContainer(target)) from.hasHeir = true;
 }
