@@ -170,6 +170,30 @@ test("a confirmation doesn't cover a later change of a cluster's values, even ba
   await removeAddon(fleet, "valued");
 });
 
+test("a confirmation doesn't cover a later change of a Secret", async () => {
+  const setPassword = (password) =>
+    hub.apply({
+      apiVersion: "v1",
+      kind: "Secret",
+      metadata: { name: "login", namespace: "spokewise-secrets" },
+      stringData: { password },
+    });
+  const withInterval = (interval) => addon("secretive", { metrics: { interval, imagePullSecret: "login" } });
+  await setPassword("old");
+  await rollOut(fleet, withInterval(20));
+  await stop("two");
+  reports.set("secretive", unapplied("ConfirmationNeeded", "It would delete everything"));
+  await put(withInterval(30));
+  await untilPending("secretive", ["one"]);
+  await fleet.spokewise("rollout", "resume", "secretive");
+  await until("the confirmation", () => heard("one", "desired", "secretive").at(-1).confirmed);
+  await setPassword("new");
+  await untilPending("secretive", ["one"]);
+  await start("two");
+  assert.equal((await untilHeard("two", "desired", "secretive")).confirmed, false);
+  await removeAddon(fleet, "secretive");
+});
+
 test("an annotation that was there before the question confirms no edit", async () => {
   const annotated = (object) => ({ ...object, metadata: { ...object.metadata, annotations: { [CONFIRM]: "true" } } });
   for (let round = 0; round < 2; round++) {

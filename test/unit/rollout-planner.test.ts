@@ -224,6 +224,22 @@ test("a cluster that never answers fails at the deadline", () => {
   assert.deepEqual([world.pins(), world.rollout.state.failures[0].reason], [["good-0"], "ProgressDeadlineExceeded"]);
 });
 
+test("a cluster that waits for a confirmation holds its wave up, even while away, and never fails", () => {
+  const world = createWorld({ waves: [wave({ maxConcurrent: 2 })] }, [0, 0, 1]);
+  world.edit("good");
+  const [asking] = world.step();
+  asking.unconfirmed = true;
+  asking.health = { state: "Progressing", unavailableSince: 0, degradedSince: 0, reason: "", message: "" };
+  for (const presence of ["Ready", "Away"]) {
+    world.become(asking, presence);
+    world.run(5, 20 * MINUTE);
+    assert.deepEqual([world.rollout.state.phase, world.pins()], ["Progressing", ["good-1", "good-1", "good-0"]]);
+  }
+  asking.unconfirmed = false;
+  world.run(8);
+  assert.equal(world.rollout.state.stable, "good-1");
+});
+
 test("the guard lets five or a third go, counts for ten minutes, and waits until it is told", () => {
   const names = (from, to) => Array.from({ length: to - from }, (_, index) => `c${from + index}`);
   const leave = (stored, from, to, total, now, confirmed = false) =>
