@@ -83,6 +83,8 @@ export interface AddonContext extends AgentServices {
   signal: AbortSignal;
   /** A local fact has changed. */
   replan(): void;
+  /** The agent had lost its state, and has found this addon's objects in the cluster. */
+  wasRecovered(): boolean;
   /** Of another addon on this cluster. */
   presenceOf(addon: string): Presence;
 }

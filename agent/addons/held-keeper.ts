@@ -33,9 +33,10 @@ export function withHold(
     keeper.receive(message);
   }
 
-  function changesNothing(name: string, { desired }: HubMessage): boolean {
-    const addon = installed(name);
-    return desired ? sameContent(addon?.desired().revision, desired.revision) : !addon;
+  function changesNothing(name: string, { desired, remove }: HubMessage): boolean {
+    const held = installed(name)?.desired();
+    if (!desired) return !held && !remove?.wasInstalled;
+    return sameContent(held?.revision, desired.revision) && (!desired.confirmed || held?.confirmed === true);
   }
 
   /** The hub leaves out a payload that it has sent before, which may be that of the order which waits. */

@@ -52,6 +52,7 @@ export function installAddon({
   let seat = record.hasSuccessor ? undefined : accepted?.payload.type;
   let isPlanning = !record.removal;
   let isDismantling = false;
+  let wasRecovered = false;
   /** When it may have given up objects, by performance.now(). */
   let changedAt = performance.now();
   /** Set by a pass that has put a deletion off. */
@@ -78,7 +79,14 @@ export function installAddon({
   }
 
   const log = services.log.child({ addon: name });
-  const context = { ...services, name, log, replan, presenceOf: neighbours.presenceOf };
+  const context = {
+    ...services,
+    name,
+    log,
+    replan,
+    presenceOf: neighbours.presenceOf,
+    wasRecovered: () => wasRecovered,
+  };
   const planner = createPlanner({ ...context, signal: AbortSignal.any([signal, ending.signal]) }, types, takeSeat);
   const objects = services.applier.open({ owner: name, addon: name, inventory: record.inventory, save, wake });
   const onPlanned = (state: DesiredState) => (isPlanning &&= state !== record.desired);
@@ -98,6 +106,7 @@ export function installAddon({
       await planner.afterRemoval("Delete");
     } else return undefined;
     planner.stop();
+    wasRecovered = false;
     versions.forget({ forGood: true });
     record.mustOrphan = seat = undefined;
     return undefined;
@@ -132,6 +141,7 @@ export function installAddon({
     if (record.mustRecover) {
       await objects.recover();
       record.mustRecover = undefined;
+      wasRecovered = !versions.accepted() && objects.isInstalled();
     }
     return policy ? dismantle(policy) : converge(state);
   }

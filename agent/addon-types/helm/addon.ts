@@ -140,7 +140,13 @@ function start(context: AddonContext, inTurn: LimitFunction): AddonRuntime<HelmS
       return { ...plan, ...check, begin: () => promote(pending).then(() => plan) };
     }
     const step = planOf(running, pending, wanted);
-    return { ...step, ...check, isPartial: true, afterSync: (result) => prepare(pending, wanted, result) };
+    return {
+      ...step,
+      ...check,
+      isPartial: true,
+      isEmpty: false,
+      afterSync: (result) => prepare(pending, wanted, result),
+    };
   }
 
   function planFor(wanted: Wanted, running: Release | undefined, pending: Release | undefined): Plan {

@@ -69,7 +69,7 @@ export function createReleaseMaker(context: AddonContext, inTurn: LimitFunction)
     ]);
     if (existing && !continues && !wanted.adopt)
       throw new PlanError("Conflict", `Helm has a release ${name} in ${namespace}; set spec.adopt to take it over`);
-    const isUpgrade = continues || existing !== undefined;
+    const isUpgrade = continues || existing !== undefined || (!running && context.wasRecovered());
     // The hub's Helm has read the archive, and refuses one that unpacks to more than 100 MiB.
     const texts = [await promisify(gunzip)(archive), ...values.map(({ text }) => text)];
     const mentions = (word: string) => texts.some((text) => text.includes(word));

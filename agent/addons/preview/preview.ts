@@ -50,7 +50,18 @@ export async function preview(
   async function rehearse() {
     if (deletionPolicy) return objects.remove(deletionPolicy as DeletionPolicy);
     payload = parseJson(Buffer.from(bytes).toString()) as AddonPayload;
-    const context = { ...services, kube, log, applier, store, name, signal, presenceOf, replan() {} };
+    const context = {
+      ...services,
+      kube,
+      log,
+      applier,
+      store,
+      name,
+      signal,
+      presenceOf,
+      wasRecovered: () => false,
+      replan() {},
+    };
     const planner = createPlanner(context, types, (type) => checkSeat(name, type));
     const version = await planner.preview({ payload, cluster: JSON.parse(cluster) as ClusterInputs });
     plan = version.wanted;
