@@ -31,6 +31,9 @@ export function toJsonInteger(value: bigint): number | LargeInteger {
   return Number.isSafeInteger(Number(value)) ? Number(value) : exact.rawJSON(String(value));
 }
 
+/** A replacer for writing YAML. */
+export const asBigInt = (_: unknown, value: unknown) => (isLargeInteger(value) ? BigInt(value.rawJSON) : value);
+
 /** As `JSON.parse`. Copy the result with `parseJson(JSON.stringify(…))`: `structuredClone` throws on a large integer. */
 export function parseJson(text: string): unknown {
   const root: Record<string, unknown> = { value: JSON.parse(text) };

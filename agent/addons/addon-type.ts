@@ -121,6 +121,8 @@ export interface HubAccess {
 export class PlanError extends Error {
   readonly reason: string;
   readonly state: Health["state"];
+  /** What the type knows to run already. It is kept in repair if there is no earlier plan to go on with. */
+  fallback?: Plan;
 
   constructor(reason: string, message: string, state: Health["state"] = "Degraded") {
     super(message);

@@ -90,7 +90,7 @@ export function installAddon({
   const planner = createPlanner({ ...context, signal: AbortSignal.any([signal, ending.signal]) }, types, takeSeat);
   const objects = services.applier.open({ owner: name, addon: name, inventory: record.inventory, save, wake });
   const onPlanned = (state: DesiredState) => (isPlanning &&= state !== record.desired);
-  const versions = createVersions({ planner, objects, accepted, save, onPlanned });
+  const versions = createVersions({ planner, objects, accepted, save, wake, onPlanned });
   if (record.removal) objects.giveUp();
 
   const mayDelete = () => !(delay = neighbours.handoverDelay(name, changedAt));

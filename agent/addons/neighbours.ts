@@ -15,7 +15,7 @@ export type Neighbours = ReturnType<typeof createNeighbours>;
 
 /** For a chart that takes long to fetch and render, or a hub that went away with addons announced. */
 const LONGEST_WAIT_MS = 120_000;
-const RECHECK_MS = 100;
+const RECHECK_MS = 250;
 
 /** `handoverWaitMs` covers the time between two documents of one `kubectl apply`, of which no one can know. */
 export function createNeighbours(addons: ReadonlyMap<string, Neighbour>, handoverWaitMs: number) {
@@ -39,8 +39,7 @@ export function createNeighbours(addons: ReadonlyMap<string, Neighbour>, handove
     handoverDelay(name: string, since: number): { ms: number; isRoutine: boolean } | undefined {
       const elapsedMs = performance.now() - since;
       if (elapsedMs < handoverWaitMs) return { ms: handoverWaitMs - elapsedMs, isRoutine: true };
-      const isAnyComing =
-        expected.some((other) => other !== name) || othersThan(name).some(([, other]) => other.isPlanning());
+      const isAnyComing = expected.some((other) => other !== name) || addons.values().some((each) => each.isPlanning());
       return isAnyComing && elapsedMs < handoverWaitMs + LONGEST_WAIT_MS
         ? { ms: RECHECK_MS, isRoutine: elapsedMs < handoverWaitMs + 1000 }
         : undefined;

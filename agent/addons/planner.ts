@@ -81,9 +81,18 @@ export function createPlanner(context: AddonContext, types: TypeRegistry, takeSe
   return {
     stop,
 
-    async plan(desired: DesiredState, isProposal: boolean): Promise<PlannedVersion> {
+    async plan(
+      desired: DesiredState,
+      isProposal: boolean,
+      onFallback: (version: PlannedVersion) => void,
+    ): Promise<PlannedVersion> {
       const { runtime, type } = await start(desired);
-      return versionOf(await runtime.plan(toInput(desired, isProposal)), desired, type);
+      try {
+        return versionOf(await runtime.plan(toInput(desired, isProposal)), desired, type);
+      } catch (error) {
+        if (error instanceof PlanError && error.fallback) onFallback(versionOf(error.fallback, desired, type));
+        throw error;
+      }
     },
 
     async preview(input: Input): Promise<PlannedVersion> {

@@ -138,7 +138,7 @@ export function toReport(outcome: Outcome, secrets: () => string[]): Omit<Report
       .slice(0, STATUS_LIMITS.failures)
       .map(({ object, message }) => ({ object, message: clean(message) })),
     foreignFields: foreignFields
-      .slice(0, STATUS_LIMITS.failures)
+      .slice(0, STATUS_LIMITS.foreignFields)
       .map((each) => ({ ...each, field: clean(each.field) })),
     details: details ? JSON.stringify(details) : "",
   };

@@ -1,5 +1,5 @@
 // The way from the version that runs to the one that the hub asks for: plan, check, and only then apply.
-import type { ObjectSet, SyncOptions } from "../applier/object-set.ts";
+import type { ObjectSet, SyncOptions, SyncResult } from "../applier/object-set.ts";
 import type { Plan } from "./addon-type.ts";
 import type { DesiredState, PlannedVersion, Planner } from "./planner.ts";
 import { errorOutcome, refusalOutcome, syncOutcome, type Outcome } from "./report.ts";
@@ -16,16 +16,17 @@ interface Options {
   /** As it was stored. */
   accepted: DesiredState | undefined;
   save(): Promise<void>;
+  wake(): void;
   /** Other addons can now tell what this state wants, or that it is of no use to wait for that. */
   onPlanned(state: DesiredState): void;
 }
 
 /** What the check has decided: nothing if the new version runs now. */
-type Decision = { refusal: Outcome } | { trial: string } | undefined;
+type Decision = { refusal: Outcome } | { trial: string; next: Planned } | undefined;
 
 const isDue = ({ expiresAt }: Planned) => expiresAt <= performance.now();
 
-export function createVersions({ planner, objects, save, onPlanned, ...stored }: Options) {
+export function createVersions({ planner, objects, save, wake, onPlanned, ...stored }: Options) {
   /** The last state that passed its check. The cluster keeps it, repaired, while a newer one fails. */
   let { accepted } = stored;
   let running: Planned | undefined;
@@ -36,7 +37,9 @@ export function createVersions({ planner, objects, save, onPlanned, ...stored }:
 
   async function plan(state: DesiredState): Promise<Planned> {
     const before = replans;
-    const version = await planner.plan(state, accepted !== undefined && accepted !== state);
+    const version = await planner.plan(state, accepted !== undefined && accepted !== state, (fallback) => {
+      running ??= { ...fallback, state, expiresAt: 0 };
+    });
     const expiresAt = replans === before ? performance.now() + (version.wanted.againInMs ?? Infinity) : 0;
     return { ...version, state, expiresAt };
   }
@@ -49,7 +52,7 @@ export function createVersions({ planner, objects, save, onPlanned, ...stored }:
 
   async function decide(state: DesiredState): Promise<Decision> {
     // After a restart there is no earlier plan in memory to go on repairing from.
-    if (!running && accepted && accepted !== state) running = await plan(accepted).then(asRunning, () => undefined);
+    if (!running && accepted && accepted !== state) running = await plan(accepted).then(asRunning, () => running);
     if (running?.state === state && !proposed && !isDue(running)) return undefined;
     const next = (proposed = proposed?.state === state && !isDue(proposed) ? proposed : await plan(state));
     const { goal, begin } = next.wanted;
@@ -57,26 +60,21 @@ export function createVersions({ planner, objects, save, onPlanned, ...stored }:
     await objects.propose(toCheck);
     onPlanned(state);
 
-    let decision: Decision;
     if (goal ? goal !== checkedGoal : accepted !== state && objects.isInstalled()) {
       if (goal) running ??= asRunning(next);
       const mayTry = running !== undefined && !goal && !begin && triedState !== state;
       const verdict = await objects.check(toCheck, running, { mayTry });
-      if (verdict.kind === "trial") decision = { trial: verdict.object };
-      else if (verdict.kind !== "passed") {
-        // Certificates are renewed, and local facts followed, however long the edit is refused.
-        if (running?.isDerived && isDue(running)) running = await plan(running.state).catch(() => running);
-        return { refusal: refusalOutcome(verdict) };
-      }
+      if (verdict.kind === "trial") return { trial: verdict.object, next };
+      if (verdict.kind !== "passed") return { refusal: refusalOutcome(verdict) };
     }
     [accepted, checkedGoal] = [state, goal];
     if (begin) await save();
     running = begin ? { ...next, wanted: await begin() } : next;
     proposed = undefined;
-    return decision;
+    return undefined;
   }
 
-  function fail(state: DesiredState, error: unknown): Decision {
+  function fail(state: DesiredState, error: unknown): { refusal: Outcome } {
     const refusal = errorOutcome(error);
     objects.forgo();
     proposed = undefined;
@@ -85,30 +83,40 @@ export function createVersions({ planner, objects, save, onPlanned, ...stored }:
     return { refusal };
   }
 
-  async function converge(state: DesiredState, options: SyncOptions): Promise<Outcome> {
-    const before = { accepted, running };
-    const decision = await decide(state).catch((error: unknown) => fail(state, error));
-    const refusal = decision && "refusal" in decision ? decision.refusal : undefined;
-    const trial = decision && "trial" in decision ? decision.trial : undefined;
-    if (!running) return save().then(() => refusal ?? {});
-
-    const { wanted, isDerived } = running;
-    const result = await objects.sync(running, {
+  function sync(version: Planned, options: SyncOptions): Promise<SyncResult> {
+    const { wanted, isDerived } = version;
+    return objects.sync(version, {
       ...options,
       mayPrune: isDerived ? undefined : options.mayPrune,
       isPartial: wanted.isPartial,
-      endsProposal: !proposed && !wanted.goal,
-      isTrial: trial !== undefined,
     });
-    if (result.failures.some(({ object }) => object === trial)) {
-      // The write was refused, so nothing has changed. Dry runs will say why, now and on each further try.
-      ({ accepted, running } = before);
-      triedState = state;
-      return converge(state, options);
-    }
+  }
+
+  async function outcomeOf({ wanted }: Planned, result: SyncResult): Promise<Outcome> {
     const unfinished = await wanted.afterSync?.(result);
     const outcome = syncOutcome(wanted, result);
-    return { ...outcome, unapplied: outcome.unapplied ?? unfinished, ...refusal };
+    return { ...outcome, unapplied: outcome.unapplied ?? unfinished };
+  }
+
+  async function converge(state: DesiredState, options: SyncOptions): Promise<Outcome> {
+    const decision = await decide(state).catch((error: unknown) => fail(state, error));
+    if (decision && "trial" in decision) {
+      // Both states are stored meanwhile, so an agent that is killed now goes neither back nor on unchecked.
+      triedState = state;
+      const result = await sync(decision.next, { isTrial: true, endsProposal: true });
+      // Nothing has changed then. Dry runs will say why, now and on each further try.
+      if (result.failures.some(({ object }) => object === decision.trial)) return converge(state, options);
+      [accepted, running, proposed] = [state, decision.next, undefined];
+      // The next pass stores that, and the report need not wait for it.
+      wake();
+      return outcomeOf(running, result);
+    }
+    // Certificates are renewed, and local facts followed, however long an edit is refused.
+    if (running?.isDerived && running.state !== state && isDue(running))
+      running = await plan(running.state).catch(() => running);
+    if (!running) return save().then(() => decision?.refusal ?? {});
+    const result = await sync(running, { ...options, endsProposal: !proposed && !running.wanted.goal });
+    return { ...(await outcomeOf(running, result)), ...decision?.refusal };
   }
 
   return {

@@ -1,3 +1,4 @@
+import pLimit from "p-limit";
 import { createAmend, type Amend } from "./amend.ts";
 import { createDiscovery, type Discovery } from "./discovery.ts";
 import { objectId, type ObjectIdentity } from "./inventory.ts";
@@ -20,6 +21,7 @@ export interface Applier {
 export function createApplier(options: WatchOptions, rehearsing?: Owner[]): Applier {
   const discovery = createDiscovery(options.kube);
   const owners = createOwners();
+  const oneSearchAtATime = pLimit(1);
   const watches = createWatches(options, {
     wake: (owner) => owners.get(owner)?.wake(),
     onDeleted(id, last) {
@@ -33,7 +35,11 @@ export function createApplier(options: WatchOptions, rehearsing?: Owner[]): Appl
   return {
     discovery,
     amend: createAmend(options.kube),
-    open: (owned) => openObjectSet({ ...options, discovery, owners, watches, isRehearsal: Boolean(rehearsing) }, owned),
+    open: (owned) =>
+      openObjectSet(
+        { ...options, discovery, owners, watches, oneSearchAtATime, isRehearsal: Boolean(rehearsing) },
+        owned,
+      ),
     ownerOf: (object) => owners.all().find(({ inventory }) => inventory.get(objectId(object))?.uid)?.name,
     copy: (using) => createApplier({ ...options, ...using }, owners.all()),
   };

@@ -1,4 +1,5 @@
 // Namespaces, CRDs and volumes outlive an addon for as long as another has a use for them.
+import type { DeletionPolicy } from "../../shared/api/addon.ts";
 import { groupOf } from "../../shared/kube/objects.ts";
 import { DEFINITION, groupKind, objectId, type InventoryEntry } from "./inventory.ts";
 import type { Owner } from "./owners.ts";
@@ -20,23 +21,29 @@ export async function userOf(pass: Pass, container: InventoryEntry): Promise<Own
 }
 
 /** Makes an object the heir's, to keep or to purge in its own time. Nothing is written to the object. */
-export async function bequeath(entry: InventoryEntry, heir: Owner): Promise<void> {
+export async function bequeath(entry: InventoryEntry, heir: Owner, policy: DeletionPolicy): Promise<void> {
   const id = objectId(entry);
   const known = heir.inventory.get(id);
-  if (known?.uid) return;
-  const { uid, adopted } = entry;
-  heir.inventory.set(id, known ? Object.assign(known, { uid, adopted }) : { ...entry, seal: undefined });
+  // An edit that is undone before it was ever applied must not purge what the giver would have left.
+  const spared = entry.spared || known?.spared || (policy !== "Purge" && !heir.runs?.has(id));
+  const { uid, adopted } = known?.uid ? known : entry;
+  heir.inventory.set(
+    id,
+    known ? Object.assign(known, { uid, adopted, spared }) : { ...entry, seal: undefined, spared },
+  );
   await heir.save();
   heir.wake();
 }
 
-/** For an object that is left in the cluster: these owners' Purge must no longer take the Namespace or CRD that it is under. */
-export async function spareContainers(pass: Pass, entry: InventoryEntry, owners: Owner[]): Promise<void> {
-  const served = await pass.discovery.findInAnyVersion(entry.apiVersion, entry.kind);
+/** For an object that is left in the cluster: no Purge may take the Namespace or CRD that it is under. */
+export async function spareContainers({ discovery, owners, owner }: Pass, entry: InventoryEntry): Promise<void> {
+  // What a hook leaves is its addon's to purge.
+  if (owner.addon !== owner.name) return;
+  const served = await discovery.findInAnyVersion(entry.apiVersion, entry.kind);
   const ids = [`Namespace ${entry.namespace}`, `${DEFINITION} ${served?.plural}.${groupOf(entry.apiVersion)}`];
-  for (const owner of owners) {
-    const containers = ids.flatMap((id) => owner.inventory.get(id) ?? []).filter(({ uid, adopted }) => uid && !adopted);
-    for (const container of containers) container.adopted = true;
-    if (containers.length > 0) await owner.save();
+  for (const each of owners.all()) {
+    const containers = ids.flatMap((id) => each.inventory.get(id) ?? []).filter(({ spared }) => !spared);
+    for (const container of containers) container.spared = true;
+    if (containers.length > 0) await each.save();
   }
 }

@@ -6,7 +6,7 @@ import { objectKey } from "../../shared/kube/objects.ts";
 import { isApiError } from "../../shared/kube/transport.ts";
 import { Conflict } from "./claim.ts";
 import { findContention } from "./contention.ts";
-import { describeObject, entryFor, type ObjectIdentity } from "./inventory.ts";
+import { describeObject, describeSome, entryFor, type ObjectIdentity } from "./inventory.ts";
 import { CONCURRENCY, type Pass } from "./pass.ts";
 import { isInPlace } from "./standing.ts";
 import type { Resolution, Target } from "./targets.ts";
@@ -29,9 +29,9 @@ export function questionEmptiness({ owner, confirmed }: Pass, { wanted, targets,
   const isEmpty = wanted.isEmpty ?? [...targets.values()].every(({ unlessPresent }) => unlessPresent);
   if (!isEmpty || confirmed || unresolved.length > 0) return undefined;
   const dropped = [...owner.inventory].flatMap(([id, entry]) => (entry.uid && !targets.has(id) ? [entry] : []));
-  const sample = dropped.slice(0, 3).map(describeObject).join(", ");
-  const more = dropped.length > 3 ? ` and ${dropped.length - 3} more` : "";
-  return sample ? `The edit leaves the addon with no objects, and drops ${sample}${more}` : undefined;
+  return dropped.length > 0
+    ? `The edit leaves the addon with no objects, and drops ${describeSome(dropped)}`
+    : undefined;
 }
 
 /** Checks what `next` changes from `running`. What fails in the running version too is no fault of this update's. */
@@ -118,9 +118,10 @@ export async function checkUpdate(
     return contention.question && !pass.confirmed
       ? { kind: "unconfirmed", question: contention.question, mayPass: true }
       : { kind: "passed" };
-  const conflicts = refused.map((target) => refusals.get(target)).filter((error) => error instanceof Conflict);
-  const onlyConflicts = conflicts.length === unresolved.length + refused.length;
-  owner.offersSwap = onlyConflicts && conflicts.every(({ holder }) => holder);
+  const conflictOver = (target: Target) => [refusals.get(target)].find((error) => error instanceof Conflict);
+  const onlyConflicts = unresolved.length === 0 && refused.every(conflictOver);
+  const holders = refused.map((target) => ({ id: target.id, holder: conflictOver(target)?.holder }));
+  owner.offersSwap = onlyConflicts && holders.every(({ id, holder }) => holder?.proposes?.has(id) === false);
   const failures = refused.map((target) => ({
     object: describeObject(target),
     message: errorMessage(refusals.get(target)),

@@ -2,7 +2,7 @@
 import { isMap } from "../../shared/json.ts";
 import type { Manifest } from "../../shared/kube/objects.ts";
 import { isGhost } from "./by-design.ts";
-import type { InventoryEntry } from "./inventory.ts";
+import { DEFINITION, groupKind, type InventoryEntry } from "./inventory.ts";
 import type { LiveObject } from "./marks.ts";
 import { holdsData, isContainer } from "./ordering.ts";
 import { keeps, type Owner } from "./owners.ts";
@@ -39,13 +39,23 @@ function isPartOf(part: unknown, whole: unknown): boolean {
   return Object.entries(part).every(([key, value]) => isPartOf(value, isMap(whole) ? whole[key] : undefined));
 }
 
+/** For an object that need only exist: whether it stays someone else's. */
+export function isOnlyUsed({ owners, owner }: Pass, target: Target, entry: InventoryEntry, live: LiveObject): boolean {
+  // Another addon's CRD may be the newer one, and an older schema would drop fields from its objects.
+  if (groupKind(target) === DEFINITION && live.owner && live.owner !== owner.name && live.hash !== target.hash)
+    return true;
+  if (owners.isOwnedBy(owner, target.id, entry, live)) return false;
+  const holder = owners.holderOf(target.id, live, owner);
+  return !holder || keeps(holder, target.id);
+}
+
 /** Throws a Conflict if the object is not to be had. */
 export function titleTo(pass: Pass, target: Target, entry: InventoryEntry, found: Manifest, live: LiveObject): Title {
   const { owners, owner } = pass;
+  if (target.unlessPresent && isOnlyUsed(pass, target, entry, live)) return { kind: "shared" };
   if (owners.isOwnedBy(owner, target.id, entry, live)) return { kind: "own" };
   const holder = owners.holderOf(target.id, live, owner);
   if (holder && !keeps(holder, target.id)) return { kind: "inherited", from: holder };
-  if (target.unlessPresent) return { kind: "shared" };
   if (holder) {
     const isAlike = live.hash === target.hash || isPartOf(target.manifest, found);
     if (isContainer(target) && isAlike && !target.patch) return { kind: "shared" };

@@ -6,6 +6,8 @@ import type { Manifest, ObjectName, Resource } from "../../shared/kube/objects.t
 import { services } from "../../shared/kube/resources.ts";
 import { ApiError, isApiError, type Call } from "../../shared/kube/transport.ts";
 import { ADDON_LABEL, AGENT_NAMESPACE, GROUP } from "../../shared/names.ts";
+import { EXEMPTION_PREFIX } from "./fields/managers.ts";
+import { groupKind, type ObjectIdentity } from "./inventory.ts";
 
 /** A webhook configuration, or a ValidatingAdmissionPolicy. */
 export interface Gate extends Manifest {
@@ -42,7 +44,7 @@ export const aboutObjectsOf = (owner: string) =>
 
 /** A client whose writes get past the gates that `mayPass` allows, and the way to close those again. */
 export function createExemptions(kube: KubeClient, { name, requests, mayPass }: ExemptionOptions) {
-  const options = { manager: `spokewise-exemption/${name}` };
+  const options = { manager: EXEMPTION_PREFIX + name };
   const expression = `!(request.userInfo.username == "${AGENT}" && ${requests})`;
   const matchConditions = [{ name: `exempt.${GROUP}/${name}`, expression }];
   const opened = new Map<string | undefined, { resource: Resource<Gate>; metadata: Gate["metadata"] }>();
@@ -94,6 +96,16 @@ export function createExemptions(kube: KubeClient, { name, requests, mayPass }: 
 
   return {
     kube: clientOver(kube.server, kube.open, call),
+
+    /** Has `lift` close those of these objects that are gates with this exemption. */
+    async noteOpen(objects: ObjectIdentity[]): Promise<void> {
+      for (const object of objects) {
+        const resource = [POLICIES, ...WEBHOOKS].find((each) => groupKind(each) === groupKind(object));
+        const { uid, managedFields = [] } = (resource && (await kube.get(resource, object)))?.metadata ?? {};
+        if (resource && managedFields.some(({ manager }) => manager === options.manager))
+          opened.set(uid, { resource, metadata: { name: object.name, uid } });
+      }
+    },
 
     async lift(): Promise<void> {
       for (const [uid, { resource, metadata }] of opened) {

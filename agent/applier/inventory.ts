@@ -16,8 +16,10 @@ export interface InventoryEntry extends ObjectIdentity {
   watchedByName?: boolean;
   /** A ClusterRole whose rules Kubernetes gathers from others. */
   aggregated?: boolean;
-  /** The object was there first, or holds something that has to stay, so Purge spares it. */
+  /** The object was there first, so Purge spares it. */
   adopted?: boolean;
+  /** Purge spares it for another reason: it is, or may hold, data that a removal has left on purpose. */
+  spared?: boolean;
   /** These three describe the object as it was after the last write. */
   uid?: string;
   seal?: string;
@@ -44,6 +46,12 @@ export function objectId(object: ObjectIdentity): string {
 /** How statuses name an object. */
 export function describeObject(object: ObjectIdentity): string {
   return `${object.kind} ${objectKey(object)}`;
+}
+
+export function describeSome(objects: ObjectIdentity[]): string {
+  return (
+    objects.slice(0, 3).map(describeObject).join(", ") + (objects.length > 3 ? ` and ${objects.length - 3} more` : "")
+  );
 }
 
 /** For an object that has yet to be written. */

@@ -1,5 +1,6 @@
 // What the applier leaves on the objects that it writes, and reads back from them.
 import { digest } from "../../shared/hash.ts";
+import { isLargeInteger } from "../../shared/json.ts";
 import type { KubeObject, Manifest } from "../../shared/kube/objects.ts";
 import { ADDON_LABEL, GROUP } from "../../shared/names.ts";
 import { isHeadless } from "./by-design.ts";
@@ -43,7 +44,9 @@ export interface LiveObject extends KubeObject {
 
 /** Changes when fields come or go, but not with their values, so most edits leave the stored seals as they are. */
 function outlineOf(manifest: Manifest): string {
-  return digest(JSON.stringify(manifest, (_, value: unknown) => (typeof value === "object" ? value : 0))).slice(0, 12);
+  return digest(
+    JSON.stringify(manifest, (_, value: unknown) => (typeof value === "object" && !isLargeInteger(value) ? value : 0)),
+  ).slice(0, 12);
 }
 
 export function marked(manifest: Manifest, marks: { owner: string; hash: string; adopted: boolean }): Manifest {

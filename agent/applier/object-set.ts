@@ -1,3 +1,4 @@
+import type { LimitFunction } from "p-limit";
 import type { DeletionPolicy } from "../../shared/api/addon.ts";
 import type { ObjectRule } from "../../shared/api/object-rules.ts";
 import { digest } from "../../shared/hash.ts";
@@ -60,6 +61,7 @@ interface Surroundings extends WatchOptions {
   discovery: Discovery;
   owners: Owners;
   watches: ReturnType<typeof createWatches>;
+  oneSearchAtATime: LimitFunction;
   /** The client only pretends to write. */
   isRehearsal?: boolean;
 }
@@ -97,6 +99,7 @@ export function openObjectSet(surroundings: Surroundings, options: OwnerOptions)
   const resolutions = new WeakMap<Objects, { rules: ObjectRule[]; served: number; resolution: Resolution }>();
   /** The update that is being judged, while one is. */
   let judged: Resolution | undefined;
+  let isFirstSync = true;
 
   /** A fresh cluster gets the addon's gates last, so they stop none of its objects. In a check they do have their say. */
   function mayPass(gate: Gate, behind: string, denied: boolean): boolean {
@@ -172,9 +175,9 @@ export function openObjectSet(surroundings: Surroundings, options: OwnerOptions)
 
     /** Lets other owners know that these objects are wanted, until `forgo`. */
     async propose(version: Version): Promise<void> {
-      const { targets } = await resolve(version);
-      if (owner.proposes === targets) return;
-      Object.assign(owner, { proposes: targets, offersSwap: false });
+      const { means } = await resolve(version);
+      if (owner.proposes === means) return;
+      Object.assign(owner, { proposes: means, offersSwap: false });
       owners.changed();
     },
     forgo,
@@ -188,6 +191,7 @@ export function openObjectSet(surroundings: Surroundings, options: OwnerOptions)
       } finally {
         judged = undefined;
         owners.changed();
+        await exemptions.lift();
       }
     },
 
@@ -198,10 +202,11 @@ export function openObjectSet(surroundings: Surroundings, options: OwnerOptions)
     sync: (version: Version, { mayPrune, isPartial, endsProposal, isTrial, isSuperseded }: SyncOptions = {}) =>
       inPass(version, async (pass): Promise<SyncResult> => {
         const resolution = await resolve(version);
-        const { targets, unresolved, idleRules } = resolution;
+        const { targets, unresolved, means, idleRules } = resolution;
         if (isTrial) judged = resolution;
         // An object that can't be placed may be any of those that it has.
-        const runs = isPartial || unresolved.length > 0 ? new Set([...targets.keys(), ...inventory.keys()]) : targets;
+        const keepsAll = isPartial || unresolved.length > 0;
+        const runs = keepsAll ? { has: (id: string) => means.has(id) || inventory.has(id) } : means;
         if (owner.runs !== runs) {
           owner.runs = runs;
           owners.changed();
@@ -209,6 +214,9 @@ export function openObjectSet(surroundings: Surroundings, options: OwnerOptions)
         if (endsProposal) forgo();
         // What a refused update waits for was noted by its check, just now.
         if (!owner.proposes) owner.awaits = [];
+        // An agent that was killed during a pass has left its exemptions open.
+        if (isFirstSync && !surroundings.isRehearsal) await exemptions.noteOpen([...inventory.values()]);
+        isFirstSync = false;
         const result = await converge(pass, targets, { rootCauses, isSuperseded });
         const isWhole = !isPartial && unresolved.length + result.failures.length + result.waiting.length === 0;
         const pruned = isWhole ? await prune(pass, resolution, mayPrune) : { waiting: [], failures: [] };
@@ -264,7 +272,8 @@ export function openObjectSet(surroundings: Surroundings, options: OwnerOptions)
     },
 
     /** Searches the cluster for objects of the owner's that its inventory lacks. */
-    recover: () => recoverInventory(passFor(running, { adopt: false, deletionPolicy: "Orphan" })),
+    recover: () =>
+      surroundings.oneSearchAtATime(recoverInventory, passFor(running, { adopt: false, deletionPolicy: "Orphan" })),
 
     /** Stops watching. The objects stay. */
     close(): void {

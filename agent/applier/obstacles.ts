@@ -2,7 +2,6 @@
 import { isMap } from "../../shared/json.ts";
 import type { Manifest } from "../../shared/kube/objects.ts";
 import { ApiError, isApiError } from "../../shared/kube/transport.ts";
-import { isContention } from "./contention.ts";
 import { fromLeaves, union, type FieldSet } from "./fields/field-set.ts";
 import { managerOf, ownFields } from "./fields/managers.ts";
 import type { Pass } from "./pass.ts";
@@ -13,8 +12,14 @@ export class Immutable extends Error {}
 
 const NOT_CONTENT = { apiVersion: undefined, kind: undefined, metadata: undefined, status: undefined };
 
+const TAKEN = /\balready (allocated|in use|defined|used|taken|claimed)\b|exceeded quota/;
+
+/** Another object holds what this one needs. */
+export const isContention = (error: unknown): error is ApiError =>
+  isApiError(error, 400, 403, 422) && TAKEN.test(error.message);
+
 export function mayLieInObject(error: unknown): error is ApiError {
-  if (!(error instanceof ApiError) || isContention(error)) return false;
+  if (!(error instanceof ApiError) || TAKEN.test(error.message)) return false;
   return (
     error.code === 422 || (/denied/.test(error.message) && /immutable|can ?not be (chang|updat)/i.test(error.message))
   );

@@ -13,7 +13,7 @@ export interface Owner {
   runs?: Ids;
   /** What an update that has yet to be applied would run. */
   proposes?: Ids;
-  /** Only other addons' objects stand in that update's way. Two addons could not swap objects if both held on. */
+  /** Only objects that other addons' updates would drop stand in its way. Two addons could not swap objects if both held on. */
   offersSwap?: boolean;
   /** Another owner has taken over one of its objects. */
   hasHeir?: boolean;
@@ -25,7 +25,7 @@ export interface Owner {
 
 export type Owners = ReturnType<typeof createOwners>;
 
-export const wants = ({ runs, proposes }: Owner, id: string) => Boolean(runs?.has(id) || proposes?.has(id));
+const wants = ({ runs, proposes }: Owner, id: string) => Boolean(runs?.has(id) || proposes?.has(id));
 
 export const keeps = ({ runs, proposes, offersSwap }: Owner, id: string) =>
   (offersSwap ? proposes : runs)?.has(id) ?? true;
@@ -72,6 +72,6 @@ export function createOwners() {
 
     /** Another addon that wants this object. */
     heirOf: (id: string, except: Owner): Owner | undefined =>
-      others(except).find((other) => other.addon === other.name && wants(other, id)),
+      others(except).find((other) => other.addon === other.name && other.name !== except.addon && wants(other, id)),
   };
 }

@@ -5,6 +5,7 @@ import type { ServedKind } from "./discovery.ts";
 import { isApplyOf } from "./fields/managers.ts";
 import { objectId } from "./inventory.ts";
 import { toLiveObject } from "./marks.ts";
+import { holdsData } from "./ordering.ts";
 import { CONCURRENCY, type Pass } from "./pass.ts";
 
 /** Adds to the inventory every object in the cluster that the owner has applied. It lists each kind that there is. */
@@ -29,7 +30,9 @@ export async function recoverInventory({ kube, discovery, owner }: Pass): Promis
         uid: metadata.uid,
         adopted,
       };
-      if (!owner.inventory.has(objectId(entry))) owner.inventory.set(objectId(entry), entry);
+      // What was known of data that has to stay is lost too.
+      if (!owner.inventory.has(objectId(entry)))
+        owner.inventory.set(objectId(entry), { ...entry, spared: holdsData(entry) });
     }
   }
   await pMap(await discovery.all(), search, { concurrency: CONCURRENCY });

@@ -11,7 +11,6 @@ import { managerOf } from "./fields/managers.ts";
 import { describeObject, objectId, type InventoryEntry } from "./inventory.ts";
 import { HASH_ANNOTATION, toLiveObject } from "./marks.ts";
 import { holdsData, inTiers, isAgentsOwn, isContainer } from "./ordering.ts";
-import { wants } from "./owners.ts";
 import { CONCURRENCY, type Pass } from "./pass.ts";
 
 export interface Leftovers {
@@ -33,6 +32,8 @@ export async function removeEntries(pass: Pass, entries: InventoryEntry[], polic
   async function remove(entry: InventoryEntry): Promise<void> {
     const [id, object] = [objectId(entry), describeObject(entry)];
     try {
+      // An edit that has yet to pass its check may want it back.
+      if (owner.proposes?.has(id)) return;
       const fate = await (holdsData(entry) && !entry.patch ? removeData : removeObject)(pass, entry, policy);
       if (typeof fate === "object") leftovers.waiting.push({ object, message: fate.waitsFor });
       if (fate === "done")
@@ -52,18 +53,11 @@ export async function removeEntries(pass: Pass, entries: InventoryEntry[], polic
 async function removeData(pass: Pass, entry: InventoryEntry, policy: DeletionPolicy): Promise<Fate> {
   const { owner, owners } = pass;
   const id = objectId(entry);
-  if (wants(owner, id)) return "stays";
   const user = policy === "Purge" && isContainer(entry) ? await userOf(pass, entry) : undefined;
   const heir = owners.heirOf(id, owner) ?? user;
   if (heir === owner) return "stays";
   if (!heir && policy !== "Delete") return removeObject(pass, entry, policy);
-  if (entry.uid && heir) await bequeath(entry, heir);
-  else if (entry.uid)
-    await spareContainers(
-      pass,
-      entry,
-      owners.all().filter((other) => other.name !== owner.addon),
-    );
+  if (entry.uid) await (heir ? bequeath(entry, heir, policy) : spareContainers(pass, entry));
   return "done";
 }
 
@@ -82,7 +76,8 @@ async function removeObject(pass: Pass, entry: InventoryEntry, policy: DeletionP
 
   const { name, namespace, uid, deletionTimestamp } = found.metadata;
   const heir = deletionTimestamp ? undefined : owners.heirOf(id, owner);
-  if (heir) {
+  // An orphan loses nothing if an edit that is refused for now can't have it.
+  if (heir && (policy !== "Orphan" || heir.runs?.has(id))) {
     owner.awaits.push(() => !owners.heirOf(id, owner));
     return { waitsFor: `it is to pass to the addon ${heir.name}` };
   }
@@ -92,8 +87,9 @@ async function removeObject(pass: Pass, entry: InventoryEntry, policy: DeletionP
     return "done";
   }
   const adopted = found.adopted || entry.adopted;
-  if (policy === "Orphan" || found.kept || isAgentsOwn({ ...entry, adopted }) || (adopted && holdsData(entry))) {
-    await spareContainers(pass, entry, owners.all());
+  const isSpared = holdsData(entry) && (adopted || entry.spared);
+  if (policy === "Orphan" || found.kept || isSpared || isAgentsOwn({ ...entry, adopted })) {
+    await spareContainers(pass, entry);
     // Without its hash, no search for a lost inventory takes it for the addon's. It keeps the label, to be picked up by.
     const disowned = { metadata: { uid, annotations: { [HASH_ANNOTATION]: null } } };
     if (policy === "Orphan") await kube.patch(resource, entry, disowned).catch(() => {});

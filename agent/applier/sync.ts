@@ -9,7 +9,7 @@ import { describeField } from "./fields/field-set.ts";
 import { worst, type Health } from "./health.ts";
 import { describeObject, entryFor } from "./inventory.ts";
 import type { LiveObject } from "./marks.ts";
-import { inTiers } from "./ordering.ts";
+import { inTiers, isContainer } from "./ordering.ts";
 import { CONCURRENCY, type History, type Pass } from "./pass.ts";
 import { removeEntries } from "./removal.ts";
 import type { RootCauses } from "./root-causes.ts";
@@ -80,6 +80,7 @@ export async function converge(
       await writeTarget({ pass, target, entry, cache });
     }
     entry.aggregated = target.aggregated || undefined;
+    if (!isContainer(target)) entry.spared = undefined;
     const now = liveOf(target);
     if (now) noteRun(entry, target, now);
   });
@@ -99,8 +100,8 @@ export async function converge(
 
   const { passing, holders, question } = await findContention(pass, byId, failures);
   const isOnlyContention = passing.size === failures.size;
-  if (holders.length > 0 && isOnlyContention && pass.confirmed) {
-    await removeEntries(pass, holders, "Delete");
+  if (holders.size > 0 && isOnlyContention && pass.confirmed) {
+    await removeEntries(pass, [...holders], "Delete");
     owner.wake();
   }
 

@@ -48,6 +48,8 @@ export interface Resolution {
   wanted: Objects;
   targets: Map<string, Target>;
   unresolved: Failure[];
+  /** The ids of the targets, and any that an unresolved object may have been meant for. */
+  means: { has(id: string): boolean };
   /** The indexes of the rules that are for none of the objects. */
   idleRules: number[];
 }
@@ -125,7 +127,19 @@ export async function resolveTargets(wanted: Objects, rules: ObjectRule[], disco
     const scaled = targets.get(scaledBy(manifest) ?? "");
     if (scaled) scaled.autoscaled = true;
   }
-  return { wanted, targets, unresolved, idleRules: [...unmatched] };
+  // A slip in the kind, the version or the metadata leaves the name right, and either the kind or the group.
+  const slips = all.filter((_, index) => results[index]?.status === "rejected");
+  const traits = (kindAndGroup: string, name: string) => {
+    const [kind = "", ...group] = kindAndGroup.toLowerCase().split(".");
+    return [`${name} kind ${kind}`, `${name} group ${group.join(".")}`];
+  };
+  const doubtful = new Set(slips.flatMap((object) => traits(groupKind(object), object.metadata.name)));
+  function has(id: string): boolean {
+    if (targets.has(id) || doubtful.size === 0) return targets.has(id);
+    const [, kind = "", name = ""] = /^(\S+) (?:.*\/)?(.*)$/.exec(id) ?? [];
+    return traits(kind, name).some((trait) => doubtful.has(trait));
+  }
+  return { wanted, targets, unresolved, means: { has }, idleRules: [...unmatched] };
 }
 
 function normalize(object: Manifest, namespace: string | undefined): Manifest {

@@ -2,7 +2,7 @@ import pRetry from "p-retry";
 import { objectKey, type Manifest } from "../../shared/kube/objects.ts";
 import { apply, isRace, ONLY_IF_ABSENT, type Write } from "./apply.ts";
 import { asksForAnyAddress } from "./by-design.ts";
-import { titleTo } from "./claim.ts";
+import { isOnlyUsed, titleTo } from "./claim.ts";
 import { isController, managerOf } from "./fields/managers.ts";
 import { toLiveObject, type LiveObject } from "./marks.ts";
 import { merge } from "./merge.ts";
@@ -18,6 +18,7 @@ export class BeingDeleted extends Error {}
 export async function writeTarget(write: Write): Promise<void> {
   const { pass, target, entry, cache } = write;
   const cached = cache?.get(objectKey(target));
+  if (cached && target.unlessPresent && isOnlyUsed(pass, target, entry, cached)) return;
   try {
     if (await needsNoLook(write, cached)) {
       if (!cached) return await create(write);
@@ -83,5 +84,8 @@ async function update(write: Write, found: Manifest): Promise<void> {
     if (!(await deleteForRecreation(pass, target, live))) throw new BeingDeleted("it is being made again");
     await create(write);
   }
-  if (from && !pass.dryRun && !isContainer(target)) from.hasHeir = true;
+  if (!from || !earlier || pass.dryRun) return;
+  entry.spared ||= earlier.spared;
+  earlier.uid = undefined;
+  if (!isContainer(target)) from.hasHeir = true;
 }

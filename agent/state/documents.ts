@@ -16,7 +16,7 @@ export interface Documents<T> {
   keys(): string[];
   save(key: string, document: T): Promise<void>;
   remove(key: string): Promise<void>;
-  /** The cluster's copy of a document was lost or went back in time, and has been put right. */
+  /** The cluster has gone back to a time before this document's last change, as after a restore of etcd. */
   onRestored(handler: (key: string) => void): void;
 }
 

@@ -1,6 +1,6 @@
 import type { KubeClient } from "../../shared/kube/client.ts";
 import { startInformer } from "../../shared/kube/informer.ts";
-import type { KubeObject } from "../../shared/kube/objects.ts";
+import { versionOf, type KubeObject } from "../../shared/kube/objects.ts";
 import { secrets } from "../../shared/kube/resources.ts";
 import type { Logger } from "../../shared/log.ts";
 import { createWorkQueue } from "../../shared/work-queue.ts";
@@ -33,6 +33,7 @@ export async function openStateStore(options: {
   const written = new Map<string, KubeObject[]>();
   const turns = new Map<string, Promise<void>>();
   const handlers: ((name: string) => void)[] = [];
+  const announce = (name: string) => handlers.forEach((handler) => handler(name));
 
   const found = await kube.list(secrets, { namespace, labelSelector: STATE_SELECTOR });
   const byName = new Map(found.map((secret) => [secret.metadata.name, secret]));
@@ -60,6 +61,7 @@ export async function openStateStore(options: {
     labelSelector: STATE_SELECTOR,
     metadataOnly: true,
     keep: bare,
+    onRewind: () => [...written.keys()].forEach(announce),
     indexes: { document: ({ metadata }) => [documentOf(metadata.name)] },
   });
 
@@ -102,8 +104,12 @@ export async function openStateStore(options: {
     const expected = written.get(name);
     if (!expected || versions(expected) === versions(watched.byIndex("document", name))) return;
     log.warn({ document: name }, "stored state was deleted or changed, and is written back");
+    const newest = Math.max(...expected.map(versionOf));
+    const isEarlier = watched
+      .byIndex("document", name)
+      .some((part) => expected.length === 0 || versionOf(part) < newest);
     await write(name, documents.get(name));
-    for (const handler of handlers) handler(name);
+    if (isEarlier) announce(name);
   }
 
   const queue = createWorkQueue({

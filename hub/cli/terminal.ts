@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
 import { stringify } from "yaml";
 import { errorMessage } from "../../shared/errors.ts";
-import { isLargeInteger } from "../../shared/json.ts";
+import { asBigInt } from "../../shared/json.ts";
 
 export type OutputFormat = "json" | "yaml";
 type Style = Parameters<typeof styleText>[0];
@@ -25,8 +25,7 @@ export function printData(format: OutputFormat, data: unknown): void {
 }
 
 export function toYaml(data: unknown): string {
-  const exactly = (_: unknown, value: unknown) => (isLargeInteger(value) ? BigInt(value.rawJSON) : value);
-  return stringify(data, exactly, { compat: "yaml-1.1", lineWidth: 0, aliasDuplicateObjects: false });
+  return stringify(data, asBigInt, { compat: "yaml-1.1", lineWidth: 0, aliasDuplicateObjects: false });
 }
 
 export type Cell = string | { text: string; style: Style };

@@ -110,7 +110,7 @@ test("only changed objects are written, and dropped ones are pruned", async () =
   assert.equal(await readConfigMap(spoke, "dropped"), undefined);
 });
 
-test("an edit of values stores the state once, and a field that an edit adds is repaired like any other", async () => {
+test("an edit of one object needs no dry run, and a field that an edit adds is repaired like any other", async () => {
   await rollOut(fleet, manifestsAddon("edits", [configMap("edits")]));
   const earlier = writesTo(spoke).length;
   await rollOut(fleet, manifestsAddon("edits", [configMap("edits", "2")]));
@@ -118,8 +118,8 @@ test("an edit of values stores the state once, and a field that an edit adds is 
     writesTo(spoke)
       .slice(earlier)
       .filter((write) => write.endsWith("edits"));
-  await until("the audit log", () => writes().length >= 2);
-  assert.deepEqual(writes().sort(), ["patch configmaps edits", "patch secrets state.addon.edits"]);
+  await until("the audit log", () => writes().length >= 3);
+  assert.deepEqual(writes().sort(), ["patch configmaps edits", ...Array(2).fill("patch secrets state.addon.edits")]);
 
   await rollOut(fleet, manifestsAddon("edits", [{ ...configMap("edits"), data: { value: "2", added: "right" } }]));
   await spoke.kube.patch(configMaps, at("edits"), { data: { added: "wrong" } });

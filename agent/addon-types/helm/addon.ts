@@ -116,6 +116,9 @@ function start(context: AddonContext, inTurn: LimitFunction): AddonRuntime<HelmS
     };
   }
 
+  const fallbackTo = (wanted: Wanted, running: Release | undefined) =>
+    running && { ...planToRun(wanted, running), isPartial: true };
+
   /** What is checked before a release takes a step. The objects that its hooks make are not there yet, or in the way. */
   function goalOf(wanted: Wanted, pending: Release): Plan["goal"] {
     const { namespace } = pending;
@@ -133,7 +136,7 @@ function start(context: AddonContext, inTurn: LimitFunction): AddonRuntime<HelmS
     const isChecked = running !== undefined || (runsHooks(pending.hooks) && prepared !== pending.id);
     const check = {
       goal: isChecked ? goalOf(wanted, pending) : undefined,
-      fallback: running && { ...planToRun(wanted, running), isPartial: true },
+      fallback: fallbackTo(wanted, running),
     };
     if (isReady) {
       const plan = planToRun(wanted, pending);
@@ -180,7 +183,12 @@ function start(context: AddonContext, inTurn: LimitFunction): AddonRuntime<HelmS
           hooks.letGo();
           await state.update({ pending: undefined, beforeApply: undefined });
         }
-      } else if (!fulfils(state.release("pending"), wanted)) await makePending(wanted);
+      } else if (!fulfils(state.release("pending"), wanted)) {
+        await makePending(wanted).catch((error: unknown) => {
+          if (error instanceof PlanError) error.fallback = fallbackTo(wanted, state.release("running"));
+          throw error;
+        });
+      }
       const key = JSON.stringify([state.read().running, state.read().pending, prepared, wanted.adopt]);
       if (latest?.key !== key)
         latest = { key, plan: planFor(wanted, state.release("running"), state.release("pending")) };

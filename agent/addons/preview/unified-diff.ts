@@ -1,5 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { stringify } from "yaml";
+import { asBigInt, parseJson } from "../../../shared/json.ts";
 import type { Manifest } from "../../../shared/kube/objects.ts";
 import { describeObject } from "../../applier/inventory.ts";
 import { HASH_ANNOTATION } from "../../applier/marks.ts";
@@ -28,7 +29,7 @@ type Hider = ReturnType<typeof createHider>;
 
 /** Without what the server and controllers set, which would put each cluster in a group of its own. */
 function comparable(object: Manifest, other: Manifest | undefined): Manifest {
-  const { status: _, metadata, ...rest } = structuredClone(object);
+  const { status: _, metadata, ...rest } = parseJson(JSON.stringify(object)) as Manifest;
   const { name, namespace, labels, finalizers, ownerReferences } = metadata;
   const kept = Object.entries(metadata.annotations ?? {}).filter(([key]) => !NOISE.includes(key));
   const annotations = kept.length > 0 ? Object.fromEntries(kept) : undefined;
@@ -57,9 +58,9 @@ function toText(object: Manifest | undefined, other: Manifest | undefined, { mar
     const text = value === object?.metadata.uid ? "[its UID]" : inText(String(value));
     return text === String(value) ? value : text;
   }
-  const hidden: unknown = JSON.parse(JSON.stringify(shown, hide));
+  const hidden = parseJson(JSON.stringify(shown, hide));
   // Again for a secret that is used as a key.
-  return inText(stringify(hidden, { compat: "yaml-1.1", lineWidth: 0, sortMapEntries: true }));
+  return inText(stringify(hidden, asBigInt, { compat: "yaml-1.1", lineWidth: 0, sortMapEntries: true }));
 }
 
 /** One file for each object that changes, in the order of their names. */

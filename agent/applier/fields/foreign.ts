@@ -1,7 +1,7 @@
 // What others have set on one of an owner's objects.
 import type { Manifest } from "../../../shared/kube/objects.ts";
 import { beyond, isLeaf, pointerTo, startsWith, type FieldPath, type FieldSet } from "./field-set.ts";
-import { fieldsOf, isApplyOf, isController, ownFields } from "./managers.ts";
+import { EXEMPTION_PREFIX, fieldsOf, isApplyOf, isController, ownFields } from "./managers.ts";
 
 export interface Holding {
   manager: string;
@@ -23,11 +23,13 @@ export const LIFECYCLE: FieldPath[] = [
 /** kubectl's own notes. Removing the second would restart the pods once more. */
 const NOTES = ["f:kubectl.kubernetes.io/last-applied-configuration", "f:kubectl.kubernetes.io/restartedAt"];
 
-/** Every other manager's fields, but for the status. */
+/** Every other manager's fields, but for the status, and for exemptions: their coming and going must wake no one. */
 export function holdingsOf({ metadata }: Manifest, owner: string): Holding[] {
   return (metadata.managedFields ?? []).flatMap((entry) => {
     const { "f:status": _, ...fields } = fieldsOf(entry);
-    return isApplyOf(owner)(entry) || isLeaf(fields) ? [] : [{ manager: entry.manager ?? "", fields }];
+    return isApplyOf(owner)(entry) || entry.manager?.startsWith(EXEMPTION_PREFIX) || isLeaf(fields)
+      ? []
+      : [{ manager: entry.manager ?? "", fields }];
   });
 }
 

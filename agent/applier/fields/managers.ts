@@ -3,6 +3,7 @@ import type { ManagedFields, Manifest } from "../../../shared/kube/objects.ts";
 import { union, type FieldSet } from "./field-set.ts";
 
 const OWNER_PREFIX = "spokewise/";
+export const EXEMPTION_PREFIX = "spokewise-exemption/";
 const TOOLS_FOR_PEOPLE =
   /^(kubectl|(oc|k9s|helm|curl|spokewise|mozilla|dashboard|headlamp|node-fetch|before-first-apply)$)/i;
 const PLATFORM = /^(kube-(apiserver|controller-manager|scheduler)|kubelet|k3s|rke2|spokewise[/-].*)$/;

@@ -1,5 +1,7 @@
 import pMap from "p-map";
+import type { Addon } from "../../../shared/api/addon.ts";
 import { addons, clusterAddons, spokeClusters } from "../../../shared/api/resources.ts";
+import { UNSET_PATTERN } from "../../../shared/api/unset-paths.ts";
 import { cutToDepth } from "../../../shared/json.ts";
 import type { Selection } from "../../../shared/kube/client.ts";
 import { timestamp, type KubeObject, type Manifest, type Resource } from "../../../shared/kube/objects.ts";
@@ -50,6 +52,15 @@ function portable({ apiVersion, kind }: Resource, object: KubeObject & { status?
   };
 }
 
+/** A backup of 0.1.0 may have paths in `unset` that name no field. They removed nothing, and the API server refuses them. */
+function withValidUnsets(object: Manifest): Manifest {
+  const spec = object.kind === addons.kind ? (object.spec as Addon["spec"]) : undefined;
+  if (!spec?.overrides) return object;
+  const isValid = (path: string) => new RegExp(UNSET_PATTERN).test(path);
+  const overrides = spec.overrides.map((override) => ({ ...override, unset: override.unset?.filter(isValid) }));
+  return { ...object, spec: { ...spec, overrides } };
+}
+
 /** Makes an empty cluster the hub. If it is interrupted, running it again finishes it. */
 export async function restoreBackup(hub: Target, backup: Backup, chart: ChartValues): Promise<void> {
   const { kube } = hub;
@@ -79,11 +90,9 @@ export async function restoreBackup(hub: Target, backup: Backup, chart: ChartVal
       });
       if (deletionTimestamp) await kube.delete(resource, metadata);
     }
-    await pMap(
-      backup.objects.filter(({ kind }) => kind === resource.kind),
-      restore,
-      { concurrency: 16 },
-    );
+    await pMap(backup.objects.filter(({ kind }) => kind === resource.kind).map(withValidUnsets), restore, {
+      concurrency: 16,
+    });
   }
   await installChart(hub, "hub", { ...chart, values: { replicas: 2, ...values } });
 }
