@@ -1,4 +1,4 @@
-// The apiserverMetrics and helm addons and root causes, on a real node. The hub's cluster is its own spoke.
+// The apiserverMetrics and helm addons, root causes and edits, on a real node. The hub's cluster is its own spoke.
 import assert from "node:assert/strict";
 import { mkdtemp, readFile, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -16,12 +16,14 @@ import { toTarget } from "../../hub/cli/sandbox/local-programs.ts";
 import { addons, clusterAddons } from "../../shared/api/resources.ts";
 import { findCondition } from "../../shared/kube/conditions.ts";
 import { startInformer } from "../../shared/kube/informer.ts";
-import { encodeSecretData, namespaces, pods } from "../../shared/kube/resources.ts";
+import { encodeSecretData, endpointSlices, namespaces, pods } from "../../shared/kube/resources.ts";
 import { createLogger } from "../../shared/log.ts";
 import { waitFor } from "../../shared/wait.ts";
 import { hookJob, inline, packChart } from "../support/charts.ts";
 import { withKubectl } from "../support/commands.ts";
-import { addon, manifestsAddon, removeAddon, untilCondition } from "../support/objects.ts";
+import { editsOn } from "../support/edits.ts";
+import * as kinds from "../support/kinds.ts";
+import { addon, configMap, manifestsAddon, removeAddon, untilCondition } from "../support/objects.ts";
 
 const PATIENCE_MS = 90_000;
 const NODE_PORT = 30_443;
@@ -223,6 +225,77 @@ describe("with every right", { concurrency: true }, () => {
       await removeAddon({ hub: cluster }, name);
     });
   }
+
+  const edits = editsOn({ hub: cluster }, cluster, "local");
+  const doing = (object, ...command) =>
+    kinds.withContainer(object, { image: sandbox.image, command }, { terminationGracePeriodSeconds: 0 });
+  const idle = (object) => doing(object, "sleep", "infinity");
+  const runningPods = async (object) =>
+    (await edits.podsOf(object))
+      .filter(({ metadata, status }) => status.phase === "Running" && !metadata.deletionTimestamp)
+      .map(({ metadata, status }) => [metadata.uid, status.containerStatuses[0].containerID]);
+
+  async function install(name, objects, spec?) {
+    await grantAll();
+    await edits.submit(manifestsAddon(name, [configMap(name), ...objects], spec));
+    await untilSaid(name, "Available", "True");
+  }
+
+  test("a Deployment that moves to another addon keeps its pods", async () => {
+    const web = idle(kinds.deployment("moved"));
+    await install("giver", [web]);
+    const before = await runningPods(web);
+    await edits.submit(manifestsAddon("taker", [web]), "Conflict");
+    await install("giver", []);
+    await untilSaid("taker", "Available", "True");
+    await removeAddon({ hub: cluster }, "giver");
+    assert.equal(before.length, 1);
+    assert.deepEqual(await runningPods(web), before);
+  });
+
+  test("a Job that Kubernetes clears away runs once", async (t) => {
+    const job = doing(kinds.job("once", { spec: { ttlSecondsAfterFinished: 0 } }), "true");
+    const history = await edits.historyOf(t, job);
+    await install("once", [job]);
+    await edits.untilAbsent(job);
+    await edits.afterAPass("once");
+    await untilSaid("once", "Available", "True");
+    assert.equal(new Set(history.map(({ metadata }) => metadata.uid)).size, 1);
+    assert.equal(history.at(-1).status.succeeded, 1);
+  });
+
+  test("a StatefulSet that is made again keeps its pods and claims", async () => {
+    const sized = (storage) =>
+      kinds.withContainer(
+        idle(kinds.statefulSet("store", { spec: { volumeClaimTemplates: [kinds.claimTemplate("data", storage)] } })),
+        { volumeMounts: [{ name: "data", mountPath: "/data" }] },
+      );
+    const [set, claim] = [sized("1Mi"), kinds.claim("data-store-0")];
+    await install("store", [set]);
+    const [before, [setUid, claimUid]] = await Promise.all([runningPods(set), edits.uidsOf([set, claim])]);
+    await install("store", [sized("2Mi")], { objectRules: [{ target: { kind: "StatefulSet" }, recreate: true }] });
+    assert.notDeepEqual(await edits.uidsOf([set]), [setUid]);
+    assert.equal(before.length, 1);
+    assert.deepEqual([await runningPods(set), await edits.uidsOf([claim])], [before, [claimUid]]);
+  });
+
+  test("a Service keeps its endpoints when an edit of its Deployment's selector is refused", async () => {
+    function labelled(tier) {
+      const labels = { app: "served", tier };
+      const spec = { selector: { matchLabels: labels }, template: { metadata: { labels } } };
+      return [idle(kinds.deployment("served", { spec })), kinds.service("served", { spec: { selector: labels } })];
+    }
+    const selection = { namespace: "default", labelSelector: "kubernetes.io/service-name=served" };
+    const readyEndpoints = async () =>
+      (await kube.list(endpointSlices, selection))
+        .flatMap(({ endpoints }) => endpoints ?? [])
+        .filter(({ conditions }) => conditions.ready);
+    await install("served", labelled("old"));
+    const before = await until("an endpoint", async () => (await readyEndpoints())[0]);
+    await edits.submit(manifestsAddon("served", [configMap("served"), ...labelled("new")]), "UpdateFailed");
+    await edits.afterAPass("served");
+    assert.deepEqual(await readyEndpoints(), [before]);
+  });
 });
 
 test("the rate is the API server's own, also after its counters were reset", async (t) => {
