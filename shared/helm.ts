@@ -21,8 +21,7 @@ const TIMEOUT_SECONDS = 120;
 const MAX_OUTPUT_MIB = 64;
 const WAY_OUT = /^(SSL_CERT_(FILE|DIR)|(HTTPS?|NO)_PROXY)$/i;
 const WORKSPACE_PREFIX = `spokewise-helm-${process.pid}-`;
-
-let tidied: Promise<void> | undefined;
+const OWN_PREFIX = `${WORKSPACE_PREFIX}${performance.timeOrigin}-`;
 
 export const chartDigest = (archive: Uint8Array) => `sha256:${hash("sha256", archive, "hex")}`;
 
@@ -35,8 +34,8 @@ export async function withHelm<T>(
   work: (helm: HelmWorkspace) => Promise<T>,
   { goesOut = false } = {},
 ): Promise<T> {
-  await (tidied ??= removeAbandonedWorkspaces());
-  const dir = await mkdtemp(join(tmpdir(), WORKSPACE_PREFIX));
+  await removeAbandonedWorkspaces();
+  const dir = await mkdtemp(join(tmpdir(), OWN_PREFIX));
   const inherited = Object.entries(process.env).filter(([name]) => name === "PATH" || (goesOut && WAY_OUT.test(name)));
   const env = { ...Object.fromEntries(inherited), HOME: dir, TMPDIR: dir };
   const limits = { timeout: TIMEOUT_SECONDS * 1000, maxBuffer: MAX_OUTPUT_MIB * 2 ** 20 };
@@ -72,7 +71,7 @@ export async function withHelm<T>(
  */
 async function removeAbandonedWorkspaces(): Promise<void> {
   const names = await readdir(tmpdir()).catch(() => []);
-  const abandoned = names.filter((name) => name.startsWith(WORKSPACE_PREFIX));
+  const abandoned = names.filter((name) => name.startsWith(WORKSPACE_PREFIX) && !name.startsWith(OWN_PREFIX));
   await Promise.allSettled(abandoned.map((name) => rm(join(tmpdir(), name), { recursive: true })));
 }
 

@@ -1,7 +1,7 @@
 // Whether an owner may write to an object that is there already.
-import { isMap } from "../../shared/json.ts";
 import type { Manifest } from "../../shared/kube/objects.ts";
 import { isGhost } from "./by-design.ts";
+import { isPartOf } from "./fields/part-of.ts";
 import { DEFINITION, groupKind, type InventoryEntry } from "./inventory.ts";
 import type { LiveObject } from "./marks.ts";
 import { holdsData, isContainer } from "./ordering.ts";
@@ -30,14 +30,6 @@ export type Title =
   | { kind: "adopted" }
   /** Another owner has let go of it. */
   | { kind: "inherited"; from?: Owner };
-
-function isPartOf(part: unknown, whole: unknown): boolean {
-  if (part === undefined || part === null) return true;
-  if (Array.isArray(part))
-    return Array.isArray(whole) && part.length === whole.length && part.every((item, at) => isPartOf(item, whole[at]));
-  if (!isMap(part)) return JSON.stringify(part) === JSON.stringify(whole);
-  return Object.entries(part).every(([key, value]) => isPartOf(value, isMap(whole) ? whole[key] : undefined));
-}
 
 /** For an object that need only exist: whether it stays someone else's. */
 export function isOnlyUsed({ owners, owner }: Pass, target: Target, entry: InventoryEntry, live: LiveObject): boolean {

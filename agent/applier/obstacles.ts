@@ -2,8 +2,9 @@
 import { isMap } from "../../shared/json.ts";
 import type { Manifest } from "../../shared/kube/objects.ts";
 import { ApiError, isApiError } from "../../shared/kube/transport.ts";
-import { fromLeaves, union, type FieldSet } from "./fields/field-set.ts";
+import { fromLeaves, union, valueAt, type FieldSet } from "./fields/field-set.ts";
 import { managerOf, ownFields } from "./fields/managers.ts";
+import { isPartOf } from "./fields/part-of.ts";
 import type { Pass } from "./pass.ts";
 import type { Target } from "./targets.ts";
 
@@ -36,11 +37,19 @@ function patchTo(wanted: unknown, live: unknown, removable: FieldSet | "all" | u
   return Object.fromEntries([...removed, ...set]);
 }
 
-/** The fields that a refusal names and why, without the values: those are whole Go structs at times. */
-function inWords({ causes, message }: ApiError): string {
-  const reasons = causes.map(
-    (cause) => `${cause.field}: ${cause.message.replace(/^(Invalid value: .*[}\]"\d]|Forbidden): /s, "")}`,
-  );
+/** The fields that a refusal is about and why, without the values: those are whole Go structs at times. */
+function inWords({ causes, message }: ApiError, manifest: Manifest, found: Manifest): string {
+  const reasons = causes.map(({ field, message: text }) => {
+    const reason = text.replace(/^(Invalid value: .*[}\]"\d]|Forbidden): /s, "");
+    // A refusal may name all of `spec`, and list the fields that can change.
+    const [wanted, live] = [manifest[field], found[field]];
+    const culprits = Object.entries(isMap(wanted) && isMap(live) ? wanted : {})
+      .filter(([key, value]) => !reason.includes(`'${key}'`) && !isPartOf(value, valueAt(live, [`f:${key}`])))
+      .map(([key]) => `${field}.${key}`);
+    return culprits.length > 0 && field === "spec"
+      ? `${culprits.join(", ")}: field is immutable`
+      : `${field}: ${reason}`;
+  });
   return [...new Set(reasons)].join("; ") || message;
 }
 
@@ -90,5 +99,5 @@ export async function findReset(pass: Pass, target: Target, manifest: Manifest, 
   });
   if (await passes(narrow)) return narrow;
   if (await passes(whole)) return whole;
-  throw new Immutable(inWords(refusal));
+  throw new Immutable(inWords(refusal, manifest, found));
 }

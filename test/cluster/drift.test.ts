@@ -57,6 +57,12 @@ describe("what a fresh cluster accepts, a running one reaches", SIDE_BY_SIDE, ()
   const probe = (handler) => container({ readinessProbe: handler });
   const volume = (source) => podSpec({ volumes: [{ name: "files", ...source }] });
   const recreating = spec({ strategy: { type: "Recreate" } });
+  const policy = (name) => ({
+    apiVersion: "networking.k8s.io/v1",
+    kind: "NetworkPolicy",
+    metadata: { name, namespace: "default" },
+    spec: { podSelector: {} },
+  });
   const asItIs = (object) => object;
 
   const EDITS = [
@@ -72,6 +78,8 @@ describe("what a fresh cluster accepts, a running one reaches", SIDE_BY_SIDE, ()
       container({ env: [{ name: "MODE", value: "a" }] }),
       container({ env: [{ name: "MODE", valueFrom: fieldRef }] }),
     ],
+    ["tags whose default pull policies differ", deployment, asItIs, container({ image: "localhost/app:latest" })],
+    ["rules whose default policy types differ", policy, asItIs, spec({ egress: [{ ports: [{ port: 53 }] }] })],
     ["NodePort and the default type", service, spec({ type: "NodePort" }), asItIs],
     ["LoadBalancer and ClusterIP", service, spec({ type: "LoadBalancer", externalTrafficPolicy: "Local" }), asItIs],
     ["ClusterIP and ExternalName", service, asItIs, spec({ type: "ExternalName", externalName: "db.example.com" })],

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
 import { addons } from "../../shared/api/resources.ts";
 import { ADDON_LABEL, METRICS_NAMESPACE } from "../../shared/names.ts";
-import { data, hookJob } from "../support/charts.ts";
+import { data, hookJob, inline, packChart } from "../support/charts.ts";
 import { editsOn, generatedPassword, quickHook } from "../support/edits.ts";
 import { startFleet } from "../support/fleet.ts";
 import {
@@ -19,7 +19,7 @@ import {
   service,
   withContainer,
 } from "../support/kinds.ts";
-import { addon, configMap, manifestsAddon, removeAddon, untilGone } from "../support/objects.ts";
+import { addon, configMap, manifestsAddon, removeAddon, untilGone, untilReason } from "../support/objects.ts";
 
 const fleet = await startFleet({ shareHub: true, handoverWait: "2s" });
 after(() => fleet.stop());
@@ -93,6 +93,18 @@ describe("ownership passes in place", SIDE_BY_SIDE, () => {
       await assertOwner(`${name}-web`, moved);
     });
   }
+
+  test("an object outlasts a rename in which its kind is misspelt", async () => {
+    const web = deployment("slip");
+    await submit(manifestsAddon("slip", [web]));
+    const uids = await uidsOf([web]);
+    await submit(manifestsAddon("slip-new", [{ ...web, kind: "Deploymnet" }]), "UpdateFailed");
+    await hub.kube.delete(addons, { name: "slip" });
+    assert.match(await untilReason(fleet, "slip.spoke-1", "Removing"), /is to pass to the addon slip-new/);
+    await submit(manifestsAddon("slip-new", [web]));
+    await untilGone(hub, addons, "slip");
+    assert.deepEqual(await uidsOf([web]), uids);
+  });
 
   test("two addons swap objects", async () => {
     const [one, other] = [configMap("swap-one"), configMap("swap-other")];
@@ -254,6 +266,42 @@ describe("Purge takes nothing from another addon", SIDE_BY_SIDE, () => {
       await untilAbsent(holder);
     });
   }
+
+  test("a shared Namespace is not purged with a claim that another addon has left in it", async () => {
+    const kept = [namespace("left-in"), inNamespace("left-in", claim("data"))];
+    await submit(manifestsAddon("left-in", kept));
+    await submit(manifestsAddon("left-in-heir", [kept[0], configMap("left-in-heir")], PURGE));
+    const uids = await uidsOf(kept);
+    for (const name of ["left-in", "left-in-heir"]) await removeAddon(fleet, name);
+    assert.deepEqual(await uidsOf(kept), uids);
+  });
+
+  test("a claim that only a refused edit wanted is not purged when that edit is undone", async () => {
+    const [volume, own] = [claim("coveted"), configMap("coveter")];
+    await submit(manifestsAddon("coveted", [volume]));
+    await submit(manifestsAddon("coveter", [own], PURGE));
+    const uids = await uidsOf([volume]);
+    await submit(
+      manifestsAddon("coveter", [own, volume, configMap("coveter-bad", "1", "absent")], PURGE),
+      "UpdateFailed",
+    );
+    await removeAddon(fleet, "coveted");
+    await submit(manifestsAddon("coveter", [own], PURGE));
+    await removeAddon(fleet, "coveter");
+    assert.deepEqual(await uidsOf([volume]), uids);
+  });
+
+  test("a chart's older copy of a CRD doesn't replace the one that another addon leaves", async () => {
+    const newer = definition("Fig", { spec: { names: { shortNames: ["newer"] } } });
+    await submit(manifestsAddon("fig", [newer]));
+    const files = { "crds/fig.yaml": definition("Fig"), "templates/all.yaml": [configMap("fig-user")] };
+    await submit(
+      addon("fig-user", { helm: { chart: inline(await packChart(fleet.dir, "fig-user", "1.0.0", files)) } }),
+    );
+    await removeAddon(fleet, "fig");
+    await afterAPass("fig-user");
+    assert.deepEqual((await read(newer)).spec.names.shortNames, ["newer"]);
+  });
 
   test("a Namespace that an edit drops stays while another addon has objects in it", async () => {
     const kept = [namespace("dropped"), configMap("lodger", "1", "dropped")];

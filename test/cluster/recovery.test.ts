@@ -4,6 +4,7 @@ import { X509Certificate } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:https";
+import { createServer as createSilentServer } from "node:net";
 import { json } from "node:stream/consumers";
 import { after, test } from "node:test";
 import { addons, spokeClusters } from "../../shared/api/resources.ts";
@@ -199,6 +200,34 @@ test("addons that hang on a slow webhook delay neither another's repair nor its 
   await submit(manifestsAddon("brisk", [configMap("brisk", "2"), configMap("brisk-new")]));
   assert.equal(await read(configMap("brisk-old")), undefined);
   assert.equal(timedOut, 0);
+});
+
+test("an agent that is killed during a one-object edit still has the running version", async (t) => {
+  const sockets = [];
+  const server = createSilentServer((socket) => sockets.push(socket.on("error", () => {}))).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  t.after(() => sockets.forEach((socket) => socket.destroy()));
+  const matchConditions = [
+    { name: "edited", expression: "object.metadata.name == 'trial' && object.data.value == '2'" },
+  ];
+  const clientConfig = { url: `https://127.0.0.1:${server.address().port}` };
+  const hanging = webhookOn(["configmaps"], "trial", { clientConfig, matchConditions, timeoutSeconds: 2 });
+  await submit(manifestsAddon("trial", [configMap("trial")]));
+  const stored = () => read(secret("state.addon.trial", "spokewise-agent"));
+  const before = await stored();
+  await spoke.kube.create(resourceOf(hanging), hanging);
+  t.after(() => erase(hanging));
+  await untilRejected("the webhook", () => rehearse(configMap("trial", "2")), Boolean);
+
+  const probes = sockets.length;
+  await put(manifestsAddon("trial", [configMap("trial", "2")]));
+  await until("the write", async () => sockets.length > probes && (await stored()).data.gzip !== before.data.gzip);
+  await spoke.agent.stop("SIGKILL");
+  server.close();
+  await spoke.startAgent();
+  await untilApplied("trial", "UpdateFailed");
+  await untilRepaired(configMap("trial"));
+  await removeAddon(fleet, "trial");
 });
 
 test("an addon that has adopted the agent's own objects never deletes them, by an edit or by Purge", async () => {

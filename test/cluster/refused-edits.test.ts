@@ -302,6 +302,11 @@ describe("nothing is emptied unasked", SIDE_BY_SIDE, () => {
     assert.deepEqual([await read(old), (await read(successor)).spec.ports[0].nodePort], [undefined, 30_081]);
   });
 
+  test("no deletion is offered for a successor that has another fault besides the nodePort", async () => {
+    const faulty = edited(onNodePort("faulty-new", 30_084), { spec: { sessionAffinity: "Sticky" } });
+    assert.match(await refusalOf("faulty-port", [onNodePort("faulty-old", 30_084)], [faulty]), /sessionAffinity/);
+  });
+
   test("a nodePort that a stranger holds is a refusal, which no deletion would mend", async () => {
     await spoke.apply(onNodePort("stranger", 30_082));
     const said = await refusalOf("held-port", [onNodePort("held-old", 30_083)], [onNodePort("held-new", 30_082)]);

@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { createNamedTokens } from "../../hub/cli/admission.ts";
+import { seal, unseal } from "../../hub/cli/backup/archive.ts";
 import { toTarget } from "../../hub/cli/sandbox/local-programs.ts";
 import { addons, spokeClusters } from "../../shared/api/resources.ts";
 import { configMaps, encodeSecretData, secrets } from "../../shared/kube/resources.ts";
@@ -58,6 +59,11 @@ test("a backup makes an empty cluster the hub; where the fleet is newer it shows
   for (const name of ["edited", "deleted", "same"]) await rollOut(fleet, onSpoke(name, "backed up"));
   await fleet.spokewise("backup", file, passphrase);
   assert.doesNotMatch(readFileSync(file, "latin1"), /spoke-1|BEGIN/);
+  // 0.1.0 took a misspelt unset, so its backups may have one.
+  const backup = await unseal(readFileSync(file), "correct horse battery");
+  const same = backup.objects.find(({ kind, metadata }) => kind === "Addon" && metadata.name === "same");
+  same.spec.overrides = [{ clusterSelector: {}, unset: ["manifests.objcts"] }];
+  writeFileSync(file, await seal(backup, "correct horse battery"));
 
   await rollOut(fleet, onSpoke("edited", "newer"));
   await rollOut(fleet, onSpoke("added", "newer"));

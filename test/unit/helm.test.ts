@@ -168,20 +168,12 @@ describe("with the real Helm", { concurrency: 2 }, () => {
 });
 
 test("a restarted program removes the workspace that it was killed in, and no one else's", async (t) => {
-  const abandoned = await new Promise((resolve) => {
-    void withHelm(signal, (helm) =>
-      helm
-        .write("values", "password")
-        .then(resolve)
-        .then(() => new Promise(() => {})),
-    );
-  });
+  // As a restarted container finds it: under its own process ID, from an earlier start.
+  const abandoned = mkdtempSync(join(tmpdir(), `spokewise-helm-${process.pid}-${performance.timeOrigin - 1000}-`));
   const theirs = mkdtempSync(join(tmpdir(), `spokewise-helm-${process.pid}0-`));
   t.after(() => rmSync(theirs, { recursive: true }));
-  // A fresh copy of the module under the same process ID, as in a restarted container.
-  const restarted = await import("../../shared/helm.ts?restarted");
-  await restarted.withHelm(signal, async (first) => {
-    await restarted.withHelm(signal, async () => {});
+  await withHelm(signal, async (first) => {
+    await withHelm(signal, async () => {});
     assert.deepEqual([abandoned, theirs, first.dir].map(existsSync), [false, true, true]);
   });
 });
