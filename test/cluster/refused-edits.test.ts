@@ -416,6 +416,11 @@ describe("a field that can't be updated", SIDE_BY_SIDE, () => {
     });
   }
 
+  test("a StatefulSet's refusal names the field that changed, which the API server doesn't", async () => {
+    const said = await refusalOf("resized", [withVolume("resized", "1Mi")], [withVolume("resized", "2Mi")]);
+    assert.match(said, /volumeClaimTemplates.*recreate/);
+  });
+
   for (const [name, allowVolumeExpansion, outcome, size] of [
     ["growing", true, "grow", "2Mi"],
     ["rigid", false, "keep their size if their class says so", "1Mi"],
@@ -436,7 +441,7 @@ describe("a field that can't be updated", SIDE_BY_SIDE, () => {
       const pod = { apiVersion: "v1", kind: "Pod", ...(await until("its pod", async () => (await podsOf(small))[0])) };
       const uids = await uidsOf([pod, stored]);
 
-      assert.match(await submit(manifestsAddon(name, [large]), "UpdateFailed"), /volumeClaimTemplates.*recreate/);
+      await submit(manifestsAddon(name, [large]), "UpdateFailed");
       await submit(manifestsAddon(name, [large], RECREATE));
       const { metadata, spec } = await read(large);
       assert.equal(spec.volumeClaimTemplates[0].spec.resources.requests.storage, "2Mi");
