@@ -8,7 +8,6 @@ import { createServer as createSilentServer } from "node:net";
 import { json } from "node:stream/consumers";
 import { after, test } from "node:test";
 import { addons, spokeClusters } from "../../shared/api/resources.ts";
-import { findCondition } from "../../shared/kube/conditions.ts";
 import { decodeSecretData, leases, secrets } from "../../shared/kube/resources.ts";
 import { ADDON_LABEL, AGENT_NAMESPACE, RECORD_LABEL } from "../../shared/names.ts";
 import { createAuthority, createIssuer, issueKeyPair } from "../../shared/pki/certificates.ts";
@@ -41,7 +40,7 @@ const fleet = await startFleet();
 after(() => fleet.stop());
 const { hub } = fleet;
 const [spoke] = fleet.spokes;
-const { put, submit, chartOf, untilApplied, untilStatus, afterAPass, ...objects } = editsOn(fleet, spoke);
+const { put, submit, chartOf, untilApplied, afterAPass, ...objects } = editsOn(fleet, spoke);
 const { read, erase, snapshot, uidsOf, historyOf, untilThere, untilAbsent, untilRepaired } = objects;
 
 const ADMISSION = "admissionregistration.k8s.io/v1";
@@ -276,9 +275,7 @@ test("Orphan ends a deletion that is stuck because the spoke no longer allows th
   await fleet.enroll(spoke, { allow: ["metrics"] });
   t.after(() => fleet.enroll(spoke));
   await hub.kube.delete(addons, { name: "disallowed" });
-  await untilStatus("disallowed", "stuck", (status) =>
-    ["RemovalFailed", "TypeNotAllowed"].includes(findCondition({ status }, "Applied").reason),
-  );
+  await untilCondition(hub, addons, "disallowed", "Applied", "Removing");
   await orphan("disallowed");
   await untilGone(hub, addons, "disallowed");
   assert.deepEqual(await uidsOf([kept]), uids);
@@ -470,13 +467,18 @@ test("state that 0.1.0 stored opens whole, without the hub and then with it", as
   }
 
   await withoutHub(async () => {
-    // Through the API server, they would get new UIDs and field managers.
-    for (const { key, object } of stored.filter((entry) => !missing.includes(entry.object))) {
-      const value = Buffer.from(JSON.stringify(object)).toString("base64");
-      const body = JSON.stringify({ key: btoa(key), value });
-      assert.ok((await fetch(`${hub.etcdUrl}/v3/kv/put`, { method: "POST", body })).ok);
+    // Owners go first, or the garbage collector would take what they own.
+    const isOwned = ({ object }) => Boolean(object.metadata.ownerReferences);
+    const present = stored.filter(({ object }) => !missing.includes(object));
+    for (const batch of [present.filter((entry) => !isOwned(entry)), present.filter(isOwned)]) {
+      // Through the API server, they would get new UIDs and field managers.
+      for (const { key, object } of batch) {
+        const value = Buffer.from(JSON.stringify(object)).toString("base64");
+        const body = JSON.stringify({ key: btoa(key), value });
+        assert.ok((await fetch(`${hub.etcdUrl}/v3/kv/put`, { method: "POST", body })).ok);
+      }
+      await Promise.all(batch.map(({ object }) => older.untilThere(object)));
     }
-    await Promise.all(lasting.map((object) => older.untilThere(object)));
     await hub.startAgent();
     for (const object of missing) assert.deepEqual((await older.untilThere(object)).data, object.data);
     await older.untilRepaired(missing[0]);
