@@ -145,7 +145,13 @@ for (const [what, name, guard] of [
     await untilBlocked(name);
     await erase(configMap(name));
     await untilThere(configMap(name));
-    await submit(manifestsAddon(name, [configMap(name, "2"), secret(name), ...guards]));
+    const edit = (gates) => manifestsAddon(name, [configMap(name, "2"), secret(name), ...gates]);
+    if (guards[0].kind === "ValidatingAdmissionPolicy") {
+      // A policy always answers, so it has its say in the check, unless the edit changes it too.
+      assert.match(await submit(edit(guards), "UpdateFailed"), /denied request/);
+      guards[0] = edited(guards[0], { spec: { validations: [{ expression: "1 > 2" }] } });
+    }
+    await submit(edit(guards));
     assert.equal((await read(configMap(name))).data.value, "2");
 
     const said = await submit(manifestsAddon(other, [configMap(other), serviceAccount(other)]), "UpdateFailed");
