@@ -28,6 +28,7 @@ const tasks = {
     ]),
   bench: (args) => runOnClusters(["node", "test/bench/main.ts", ...args]),
   chaos: (args) => runOnClusters(["node", "test/chaos/main.ts", ...args]),
+  compat: (args) => runOnClusters(["node", "test/compat/main.ts", ...args]),
 };
 
 await exitWith(async () => {
