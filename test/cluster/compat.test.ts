@@ -68,6 +68,15 @@ before(async () => {
     // It stays after the removal, and would refuse the Widget of the next entry.
     webhook("no-backend", { service: { namespace: "alike", name: "web" } }),
   ]);
+  await writeChart("aggregated.tgz", "1.0.0", {
+    apiVersion: "rbac.authorization.k8s.io/v1",
+    kind: "ClusterRole",
+    metadata: { name: "aggregated" },
+    aggregationRule: {
+      clusterRoleSelectors: [{ matchLabels: { "rbac.authorization.k8s.io/aggregate-to-view": "true" } }],
+    },
+    rules: [],
+  });
   write("bundle/widget.yml", widget);
   write("bundle/more/all.yaml", [definition("Widget"), data("script", "echo $${HOME} ${values.none}")]);
 
@@ -101,11 +110,13 @@ before(async () => {
   await writeChart("unapplied.tgz", "1.0.0", onlyIf(IS_SPOKE, data("bad", { "no key": "1" })));
 
   async function onStep(name, step, { spoke: { cluster } }) {
+    if (name === "lopsided" && step === "removal")
+      await cluster.kube.create(configMaps, { metadata: { name: "state.lopsided", namespace: "spokewise-agent" } });
     if (name !== "lopsided" || step !== "idle") return;
     await cluster.kube.patch(configMaps, { name: "steady", namespace: name }, { data: { value: "edited" } });
     await untilValue(cluster, "steady", "2", name);
   }
-  const only = ["alike", "bundle", "calls-url", "calls-name", "lopsided", "refused", "unapplied"];
+  const only = ["alike", "bundle", "aggregated", "calls-url", "calls-name", "lopsided", "refused", "unapplied"];
   results = Object.fromEntries(
     (await runCompat({ folder, only, idleMs: 500, onStep })).map((each) => [each.name, each]),
   );
@@ -153,6 +164,7 @@ test("a write while idle is reported", () => {
 test("a leftover is reported, and so is a hook that ran on one cluster only", () => {
   assert.deepEqual(findings("lopsided", "removal"), [
     "ConfigMap lopsided/stays: left only by Spokewise",
+    "ConfigMap spokewise-agent/state.lopsided: left only by Spokewise",
     "Job.batch lopsided/farewell (run 1): only with Helm",
   ]);
 });
@@ -160,6 +172,10 @@ test("a leftover is reported, and so is a hook that ran on one cluster only", ()
 test("a step that fails is put down to the side that failed", () => {
   assert.match(reportOf("refused"), /\| 0 \| Helm failed \| 0 \| 0 \|[^]*Helm: .*UPGRADE FAILED.*no key/);
   assert.match(reportOf("unapplied"), /\| Spokewise failed \| – \| – \| – \|[^]*Spokewise: UpdateFailed: .*no key/);
+});
+
+test("an upgrade that Helm only manages by force is said to be one, and is still compared", () => {
+  assert.match(reportOf("aggregated"), /\| 0 \(Helm needed force\) \|[^]*No findings[^]*conflict with .*\.rules/);
 });
 
 test("an entry that would have an API server dial an address is not installed", () => {
@@ -170,6 +186,9 @@ test("an entry that would have an API server dial an address is not installed", 
 
 test("the command names what is wrong with its arguments", async () => {
   const compat = (...args) => command(process.execPath, join(import.meta.dirname, "../compat/main.ts"), ...args);
-  await assert.rejects(compat(folder, "--only=alike,alkie"), /There is no entry alkie\. There are: alike, base, /);
+  await assert.rejects(
+    compat(folder, "--only=alike,alkie"),
+    /There is no entry alkie\. There are: aggregated, alike, base, /,
+  );
   await assert.rejects(compat(join(folder, "lopsided")), /is a chart\. Name the folder that holds it/);
 });

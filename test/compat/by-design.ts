@@ -1,6 +1,6 @@
 // Where Spokewise means to differ. These are listed and counted, but are no findings.
-import { isDeepStrictEqual } from "node:util";
 import type { Manifest } from "../../shared/kube/objects.ts";
+import { fieldName } from "./fields.ts";
 
 export interface Observation {
   text: string;
@@ -21,7 +21,7 @@ const KEPT_KINDS = ["Namespace", "CustomResourceDefinition", "PersistentVolumeCl
 const isHook = ({ metadata }: Manifest) => metadata.annotations?.["helm.sh/hook"] !== undefined;
 
 export function explainDifference({ object, field, ours, theirs }: Difference): string | undefined {
-  const isExemption = (condition) => /spokewise/.test(condition.name);
+  const isExemption = (condition) => condition?.name.startsWith("exempt.spokewise.dev/");
   if (/\.matchConditions(\[\d+\])?$/.test(field) && theirs === undefined && [ours].flat().every(isExemption))
     return "The agent exempts its own requests from an addon's webhooks and policies";
   if (
@@ -31,8 +31,9 @@ export function explainDifference({ object, field, ours, theirs }: Difference): 
     theirs === object.metadata.name
   )
     return "Helm labels a namespace that it creates with its name";
-  const labelsAreCopied = isDeepStrictEqual(object.metadata.labels, object.spec?.template?.metadata?.labels);
-  if (object.kind === "Job" && field.startsWith("metadata.labels") && ours === undefined && labelsAreCopied)
+  const podLabels = Object.keys(object.spec?.template?.metadata?.labels ?? {});
+  const isPodLabel = podLabels.some((key) => field === fieldName(["metadata", "labels", key]));
+  if (object.kind === "Job" && isPodLabel && ours === undefined)
     return "Kubernetes copies a pod's labels only to a Job that has none, and Spokewise's label is one";
   const expiry = field
     ? field === "spec.ttlSecondsAfterFinished" && ours === 30
@@ -44,5 +45,7 @@ export function explainDifference({ object, field, ours, theirs }: Difference): 
 export const explainLeftover = ({ kind }: Manifest) => (KEPT_KINDS.includes(kind) ? KEPT_BY_POLICY : undefined);
 
 /** For an object that only Helm or kubectl leaves. */
-export const explainRemoval = (object: Manifest) =>
-  isHook(object) ? "Removal also deletes what hooks left" : undefined;
+export function explainRemoval(object: Manifest, isWrittenBack: boolean): string | undefined {
+  if (isWrittenBack) return "Removal leaves no aggregated role that Kubernetes wrote back";
+  return isHook(object) ? "Removal also deletes what hooks left" : undefined;
+}

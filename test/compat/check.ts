@@ -28,6 +28,8 @@ export interface Result {
   objects?: number;
   /** How many objects the upgrade added, changed or removed. */
   changed?: number;
+  /** The plain tool's own upgrade failed, and passed with --force-conflicts. */
+  forced?: { tool: string; error: string };
   /** A step that was not reached is missing. With a `failure`, the clusters were not compared. */
   steps: Partial<Record<Step, { observations: Observation[]; failure?: string }>>;
 }
@@ -54,7 +56,9 @@ const toolOf = ({ charts }: Entry) => (charts.length > 0 ? "Helm" : "kubectl");
 const lastWords = (error: unknown) =>
   errorMessage(error)
     .replace(/^`.*` failed \(\w+\):\n/, "")
-    .replaceAll(/\s+/g, " ");
+    .replaceAll(/^level=WARN .*/gm, "")
+    .replaceAll(/\s+/g, " ")
+    .trim();
 const failedBy = (who: string) => (error: unknown) => {
   throw new StepFailure(`${who} failed`, [`${who}: ${lastWords(error)}`]);
 };
@@ -65,16 +69,15 @@ function openBench(clusters: Clusters) {
   const spokewise = throughSpokewise(clusters.fleet, tools.newFolder);
   /** Every object that has been sent to the clusters, newest first. */
   const wanted: Manifest[] = [];
-  return { clusters, spokeTools, tools, spokewise, plain: plainly(tools), wanted };
+  const forced: string[] = [];
+  return { clusters, spokeTools, tools, spokewise, plain: plainly(tools), wanted, forced };
 }
 type Bench = ReturnType<typeof openBench>;
 
-async function onBoth({ clusters, spokewise, plain }: Bench, action: "apply" | "remove", version: Version) {
+async function onBoth({ clusters }: Bench, entry: Entry, work: Record<keyof Pair, Promise<unknown>>) {
   const outcomes = await Promise.allSettled([
-    spokewise[action](version).catch(failedBy("Spokewise")).finally(clusters.spoke.settle),
-    plain[action](version)
-      .catch(failedBy(toolOf(version.entry)))
-      .finally(clusters.plain.settle),
+    work.spoke.catch(failedBy("Spokewise")).finally(clusters.spoke.settle),
+    work.plain.catch(failedBy(toolOf(entry))).finally(clusters.plain.settle),
   ]);
   const failures = outcomes.flatMap(({ reason }) => reason ?? []);
   if (failures.length === 1) throw failures[0];
@@ -83,6 +86,19 @@ async function onBoth({ clusters, spokewise, plain }: Bench, action: "apply" | "
       "Both failed",
       failures.flatMap((each) => each.lines ?? each.message),
     );
+}
+
+/** A conflict with a controller over a field is noted, and then overruled, so that there is something to compare. */
+async function applyPlainly({ clusters, plain, forced }: Bench, version: Version): Promise<void> {
+  try {
+    await plain.apply(version);
+  } catch (error) {
+    if (!version.isUpgrade || !/Apply failed with \d+ conflict/.test(errorMessage(error))) throw error;
+    // Its hooks will run again.
+    await clusters.plain.look();
+    await plain.apply(version, "--force-conflicts");
+    forced.push(lastWords(error));
+  }
 }
 
 /** Refuses a version that would have an API server dial out. A chart may render otherwise on each cluster. */
@@ -95,7 +111,7 @@ async function apply(bench: Bench, version: Version): Promise<void> {
   const ways = waysOut([...onPlain, ...onSpoke, ...bench.wanted]);
   if (ways.length > 0) throw new StepFailure("Refused", ways);
   bench.wanted.unshift(...onPlain, ...onSpoke);
-  await onBoth(bench, "apply", version);
+  await onBoth(bench, version.entry, { spoke: bench.spokewise.apply(version), plain: applyPlainly(bench, version) });
 }
 
 async function look({ clusters }: Bench): Promise<{ objects: Pair; runs: Pair }> {
@@ -195,6 +211,7 @@ export async function checkEntry(
     await apply(bench, version);
     const observations = await compare();
     result.changed = countChanges(before, previous);
+    if (bench.forced[0]) result.forced = { tool: toolOf(entry), error: bench.forced[0] };
     return result.changed > 0 ? observations : [...observations, { text: "The upgrade changes no object" }];
   });
   await step("idle", () => idle(bench, name, () => Promise.all([onStep?.(name, "idle", clusters), sleep(idleMs)])));
@@ -202,7 +219,7 @@ export async function checkEntry(
     await onStep?.(name, "removal", clusters);
     // The hooks of a failed upgrade are not the removal's.
     if (!isUpgraded) await look(bench);
-    await onBoth(bench, "remove", version);
+    await onBoth(bench, entry, { spoke: bench.spokewise.remove(version), plain: bench.plain.remove(version) });
     return compare((comparison) => findLeftovers(name, comparison));
   });
   return result;

@@ -1,19 +1,26 @@
 import { AGENT_NAMESPACE } from "../../shared/names.ts";
 import { explainLeftover, explainRemoval, type Observation } from "./by-design.ts";
-import { comparable, type Comparison } from "./differences.ts";
+import { comparable, type Comparison, type Pair } from "./differences.ts";
 
 /** What only one of the clusters holds after the removal of `addon`. */
-export function findLeftovers(addon: string, { now, generated, tool }: Comparison): Observation[] {
+export function findLeftovers(addon: string, { now, before, generated, tool }: Comparison): Observation[] {
   const [spoke, plain] = [comparable(now.spoke, generated), comparable(now.plain, generated)];
   const records = [...now.spoke].filter(
     ([, { metadata }]) => metadata.namespace === AGENT_NAMESPACE && metadata.name.split(".").includes(addon),
   );
-  return [
-    ...[...spoke, ...records]
-      .filter(([key]) => !plain.has(key))
-      .map(([key, object]) => ({ text: `${key}: left only by Spokewise`, byDesign: explainLeftover(object) })),
-    ...[...plain]
-      .filter(([key]) => !spoke.has(key))
-      .map(([key, object]) => ({ text: `${key}: left only by ${tool}`, byDesign: explainRemoval(object) })),
-  ];
+  // Kubernetes' controller may write an aggregated role back, bare, as its parts go. That is down to timing.
+  const isWrittenBack = (key: string, side: keyof Pair) =>
+    before?.[side].get(key)?.aggregationRule !== undefined && !now[side].get(key)?.aggregationRule;
+
+  const ours = [...spoke, ...records].flatMap(([key, object]) => {
+    if (isWrittenBack(key, "spoke")) return [{ text: `${key}: written back after Spokewise deleted it` }];
+    return plain.has(key) ? [] : [{ text: `${key}: left only by Spokewise`, byDesign: explainLeftover(object) }];
+  });
+  const theirs = [...plain]
+    .filter(([key]) => !spoke.has(key))
+    .map(([key, object]) => ({
+      text: `${key}: left only by ${tool}`,
+      byDesign: explainRemoval(object, isWrittenBack(key, "plain")),
+    }));
+  return [...ours, ...theirs];
 }

@@ -9,13 +9,13 @@ const asText = (objects: object[]) => objects.map((object) => JSON.stringify(obj
 
 export function plainly({ helm, kubectl }: Tools) {
   return {
-    async apply(version: Version): Promise<unknown> {
+    async apply(version: Version, ...flags: string[]): Promise<unknown> {
       if ("chart" in version) {
         const command = version.isUpgrade ? ["upgrade"] : ["install", "--create-namespace"];
-        return helm(...command, ...helmArguments(version.entry, version.chart), TIMEOUT);
+        return helm(...command, ...helmArguments(version.entry, version.chart), TIMEOUT, ...flags);
       }
       // kubectl goes by the order of the files, so people run it again for what came before its CRD or namespace.
-      return pRetry(() => kubectl(asText(version.objects), "apply", "--server-side"), {
+      return pRetry(() => kubectl(asText(version.objects), "apply", "--server-side", ...flags), {
         retries: 2,
         shouldRetry: ({ error }) => /ensure CRDs are installed first|namespaces "\S+" not found/.test(error.message),
       });

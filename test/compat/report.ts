@@ -21,10 +21,11 @@ function designedIn(result: Result): { reason: string; texts: string[] }[] {
 }
 
 function rowOf(result: Result): (string | number | undefined)[] {
-  const { name, version, objects, changed, steps } = result;
-  const cells = Object.keys(STEPS).map(
-    (id) => steps[id] && (steps[id].failure ?? findingsIn(steps[id].observations).length),
-  );
+  const { name, version, objects, changed, forced, steps } = result;
+  const cells = Object.keys(STEPS).map((id) => {
+    const cell = steps[id] && (steps[id].failure ?? findingsIn(steps[id].observations).length);
+    return id === "upgrade" && forced ? `${cell} (${forced.tool} needed force)` : cell;
+  });
   const designed = designedIn(result).flatMap(({ texts }) => texts);
   const kept = steps.removal?.observations.filter(({ byDesign }) => byDesign === KEPT_BY_POLICY).length;
   return [name, version, objects, changed, ...cells, kept, designed.length - (kept ?? 0)];
@@ -39,7 +40,9 @@ function detailsOf(result: Result): string[] {
     const examples = [...texts.slice(0, EXAMPLES).map((text) => `\`\` ${text} \`\``), ...more];
     return [`- By design: ${reason}`, ...examples.map((text) => `  - ${text}`)].join("\n");
   });
-  const lines = [...findings, ...designed];
+  const { tool, error } = result.forced ?? {};
+  const forced = tool ? [`- ${tool} failed to upgrade without \`--force-conflicts\`: \`\` ${error} \`\``] : [];
+  const lines = [...findings, ...forced, ...designed];
   return lines.length > 0 ? [`## ${result.name}`, lines.join("\n")] : [];
 }
 
