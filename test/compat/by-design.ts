@@ -21,9 +21,9 @@ const KEPT_KINDS = ["Namespace", "CustomResourceDefinition", "PersistentVolumeCl
 const isHook = ({ metadata }: Manifest) => metadata.annotations?.["helm.sh/hook"] !== undefined;
 
 export function explainDifference({ object, field, ours, theirs }: Difference): string | undefined {
-  const isExemption = (condition) => condition?.name.startsWith("exempt.spokewise.dev/");
+  const isExemption = (condition) => condition?.name === "exempt.spokewise.dev/agent-records";
   if (/\.matchConditions(\[\d+\])?$/.test(field) && theirs === undefined && [ours].flat().every(isExemption))
-    return "The agent exempts its own requests from an addon's webhooks and policies";
+    return "The agent exempts its own records from an addon's webhook or policy that refused them";
   if (
     object.kind === "Namespace" &&
     field === "metadata.labels.name" &&

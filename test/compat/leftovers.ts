@@ -4,7 +4,9 @@ import { comparable, type Comparison, type Pair } from "./differences.ts";
 
 /** What only one of the clusters holds after the removal of `addon`. */
 export function findLeftovers(addon: string, { now, before, generated, tool }: Comparison): Observation[] {
-  const [spoke, plain] = [comparable(now.spoke, generated), comparable(now.plain, generated)];
+  const spoke = comparable(now.spoke, generated);
+  // Helm doesn't wait for what it deletes to go. The agent must.
+  const plain = new Map([...comparable(now.plain, generated)].filter(([, { metadata }]) => !metadata.beingDeleted));
   const records = [...now.spoke].filter(
     ([, { metadata }]) => metadata.namespace === AGENT_NAMESPACE && metadata.name.split(".").includes(addon),
   );
