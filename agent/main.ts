@@ -22,7 +22,7 @@ import { createLink } from "./link/link.ts";
 import { createProblemNotice } from "./link/problem-notice.ts";
 import { addressesOf, openVault } from "./link/vault.ts";
 import { openStateStore } from "./state/store.ts";
-import { acquireLease } from "./state/writer-lease.ts";
+import { createWriterLease } from "./state/writer-lease.ts";
 
 const { env } = process;
 
@@ -34,28 +34,30 @@ await runProgram("agent", env, async ({ log, signal, markReady }) => {
   const ownImage = requiredSetting(env, "SPOKEWISE_IMAGE");
   const proxy = env.https_proxy ? { url: env.https_proxy, noProxy: env.no_proxy ?? "" } : undefined;
 
-  const kube = createKubeClient(serviceAccountConnection(env));
-  const applier = createApplier({ kube, log, signal, clusterWide: env.SPOKEWISE_CLUSTER_WIDE === "true" });
+  const client = createKubeClient(serviceAccountConnection(env));
   // No addon's webhook may keep the agent from its Lease, its credentials or its state.
-  const { kube: ownKube } = createExemptions(kube, {
+  const { kube: exempt } = createExemptions(client, {
     name: "agent-records",
     requests: `has(request.namespace) && request.namespace == "${namespace}" && request.resource.resource in ["secrets", "configmaps", "leases"]`,
     mayPass: () => true,
   });
-  const own = { kube: ownKube, log, signal, namespace };
-  const [facts, releaseLease] = await Promise.all([
-    readFacts(kube, applier.discovery, log, signal),
-    acquireLease({
-      ...own,
-      identity: env.SPOKEWISE_POD_NAME ?? randomUUID(),
-      onStandby: markReady,
-      onLost() {
-        // At once: passes that are under way would go on writing. The container comes back as the one that stands by.
-        log.warn("another agent has taken the Lease");
-        process.exit(0);
-      },
-    }),
-  ]);
+  const lease = createWriterLease({
+    kube: exempt,
+    log,
+    signal,
+    namespace,
+    identity: env.SPOKEWISE_POD_NAME ?? randomUUID(),
+    onStandby: markReady,
+    onLost() {
+      // At once: passes that are under way would go on writing. The container comes back as the one that stands by.
+      log.warn("another agent has taken the Lease");
+      process.exit(0);
+    },
+  });
+  const kube = lease.guard(client);
+  const own = { kube: lease.guard(exempt), log, signal, namespace };
+  const applier = createApplier({ kube, log, signal, clusterWide: env.SPOKEWISE_CLUSTER_WIDE === "true" });
+  const [facts] = await Promise.all([readFacts(kube, applier.discovery, log, signal), lease.acquire()]);
   if (signal.aborted) return;
   const [store, hold, trial, vault] = await Promise.all([
     openStateStore(own),
@@ -107,5 +109,5 @@ await runProgram("agent", env, async ({ log, signal, markReady }) => {
   markReady();
   await link.run(keeper, signal);
   await addons.idle();
-  await releaseLease();
+  await lease.release();
 });

@@ -24,6 +24,10 @@ export function createApplier(options: WatchOptions, rehearsing?: Owner[]): Appl
   const oneSearchAtATime = pLimit(1);
   const watches = createWatches(options, {
     wake: (owner) => owners.get(owner)?.wake(),
+    onChanged(id, labelled) {
+      // An object that was bequeathed still has its giver's label.
+      for (const owner of owners.all()) if (labelled.includes(owner.name) || owner.inventory.get(id)?.uid) owner.wake();
+    },
     onDeleted(id, last) {
       const entry = owners.get(last.owner)?.inventory.get(id);
       if (entry) noteDeletion(entry, last);

@@ -47,6 +47,15 @@ export function injectedFields(manifest: Manifest): string[] {
     .filter((pointer) => bundleAt(pointer) !== undefined && (CA_PLACEHOLDERS.has(bundleAt(pointer)) || asks()));
 }
 
+/** Kubernetes gives a Job with no labels those of its pods, which the applier's own label would keep it from. */
+export function labelsOf(manifest: Manifest): Record<string, string> | undefined {
+  const { labels } = manifest.metadata;
+  const inherits = groupKind(manifest) === "Job.batch" && Object.keys(labels ?? {}).length === 0;
+  return inherits
+    ? (manifest.spec as { template?: Partial<Manifest> } | undefined)?.template?.metadata?.labels
+    : labels;
+}
+
 type ServiceSpec = { clusterIP?: string; clusterIPs?: string[]; type?: string } | undefined;
 
 export const isHeadless = (object: Manifest) =>

@@ -3,7 +3,7 @@ import { digest } from "../../shared/hash.ts";
 import { isLargeInteger } from "../../shared/json.ts";
 import type { KubeObject, Manifest } from "../../shared/kube/objects.ts";
 import { ADDON_LABEL, GROUP } from "../../shared/names.ts";
-import { isHeadless } from "./by-design.ts";
+import { isHeadless, labelsOf } from "./by-design.ts";
 import { has } from "./fields/field-set.ts";
 import { additionsTo, holdingsOf, type Addition, type Holding } from "./fields/foreign.ts";
 import { fieldsOf, isApplyOf } from "./fields/managers.ts";
@@ -50,10 +50,10 @@ function outlineOf(manifest: Manifest): string {
 }
 
 export function marked(manifest: Manifest, marks: { owner: string; hash: string; adopted: boolean }): Manifest {
-  const { labels, annotations } = manifest.metadata;
+  const { annotations } = manifest.metadata;
   const metadata = {
     ...manifest.metadata,
-    labels: { ...labels, [ADDON_LABEL]: marks.owner },
+    labels: { ...labelsOf(manifest), [ADDON_LABEL]: marks.owner },
     annotations: {
       ...annotations,
       [HASH_ANNOTATION]: `${marks.hash}.${outlineOf(manifest)}`,

@@ -22,7 +22,9 @@ export interface WatchOptions {
 }
 
 export interface WatchHandlers {
-  /** One of the owner's objects has changed in a way that matters. */
+  /** An object has changed in a way that matters. `labelled` has the owners that it named before and after. */
+  onChanged(id: string, labelled: (string | undefined)[]): void;
+  /** An autoscaler has come or gone. */
   wake(owner: string): void;
   /** With the object as it was at its end. Not called for a deletion that the watch has missed. */
   onDeleted(id: string, last: LiveObject): void;
@@ -40,7 +42,8 @@ interface Watch<Kept extends KubeObject> extends OnDemandInformer<Manifest, Kept
 /** These have no status and can be large. */
 const METADATA_ONLY = new Set(["ConfigMap", "Secret"]);
 
-const essenceOf = ({ hash, seal, holdings, finished, ailment, workload }: LiveObject) => [
+const essenceOf = ({ owner, hash, seal, holdings, finished, ailment, workload }: LiveObject) => [
+  owner,
   hash,
   seal,
   holdings,
@@ -50,13 +53,14 @@ const essenceOf = ({ hash, seal, holdings, finished, ailment, workload }: LiveOb
 ];
 
 /** Watches the applied objects of the kinds in use, and the autoscalers that may be in charge of them. */
-export function createWatches(options: WatchOptions, { wake, onDeleted }: WatchHandlers) {
+export function createWatches(options: WatchOptions, { onChanged, wake, onDeleted }: WatchHandlers) {
   const { kube, log, signal, clusterWide } = options;
   const ofObjects = new Map<string, Watch<LiveObject>>();
   const ofAutoscalers = new Map<string, Watch<KubeObject & { scales: string }>>();
 
   function watchObjects(resource: ServedKind, namespace: string | undefined, name: string | undefined) {
     const { apiVersion, kind } = resource;
+    const idOf = ({ metadata }: LiveObject) => objectId({ apiVersion, kind, ...metadata });
     const started = startOnDemand({
       kube,
       log,
@@ -67,10 +71,13 @@ export function createWatches(options: WatchOptions, { wake, onDeleted }: WatchH
       fieldSelector: name && `metadata.name=${name}`,
       metadataOnly: METADATA_ONLY.has(groupKind(resource)),
       keep: (object) => toLiveObject({ ...object, apiVersion, kind }),
-      onDeleted: (last) => onDeleted(objectId({ apiVersion, kind, ...last.metadata }), last),
+      onDeleted: (last) => onDeleted(idOf(last), last),
     });
     started.informer.onChange(
-      (current, previous) => new Set([current?.owner, previous?.owner]).forEach((owner) => owner && wake(owner)),
+      (current, previous) => {
+        const changed = current ?? previous;
+        if (changed) onChanged(idOf(changed), [current?.owner, previous?.owner]);
+      },
       (current, previous) => !isDeepStrictEqual(essenceOf(current), essenceOf(previous)),
     );
     return { ...started, users: new Set<WatchUser>() };

@@ -1,10 +1,12 @@
 // One agent writes to a spoke: the one that the Lease names. Renewing it on a timer would be an idle spoke's only write,
-// so the holder renews it only when another agent asks whether it is still there.
-import type { KubeClient } from "../../shared/kube/client.ts";
+// so the holder renews it only when another agent asks whether it is still there. Before it writes, it makes sure that
+// no question is waiting, since it may have been frozen or cut off.
+import pRetry from "p-retry";
+import { clientOver, type KubeClient } from "../../shared/kube/client.ts";
 import { heldBy } from "../../shared/kube/leader-election.ts";
 import { startOnDemand } from "../../shared/kube/on-demand-informer.ts";
 import { leases, type Lease } from "../../shared/kube/resources.ts";
-import { isApiError } from "../../shared/kube/transport.ts";
+import { ApiError, isApiError, type Call } from "../../shared/kube/transport.ts";
 import type { Logger } from "../../shared/log.ts";
 import { GROUP } from "../../shared/names.ts";
 import { aborted } from "../../shared/wait.ts";
@@ -14,6 +16,8 @@ const NAME = "spokewise-agent";
 const ASKED_ANNOTATION = `${GROUP}/asked-by`;
 const ANSWER_SECONDS = 3;
 const ASK_EVERY_MS = 5000;
+/** No one can take the Lease sooner than ANSWER_SECONDS after it was seen with no question on it. */
+const SURE_FOR_MS = 2000;
 
 interface Options {
   kube: KubeClient;
@@ -28,20 +32,15 @@ interface Options {
   onLost(): void;
 }
 
-/** Resolves once this agent may write, or `signal` aborts, with the way to hand the Lease back. */
-export async function acquireLease(options: Options): Promise<() => Promise<void>> {
+export function createWriterLease(options: Options) {
   const { kube, log, signal, namespace, identity } = options;
-  const { informer, ready, end } = startOnDemand<Lease, Lease>({
-    kube,
-    log,
-    signal,
-    namespace,
-    resource: leases,
-    fieldSelector: `metadata.name=${NAME}`,
-  });
+  const selection = { namespace, fieldSelector: `metadata.name=${NAME}` };
+  const { informer, ready, end } = startOnDemand<Lease, Lease>({ kube, log, signal, resource: leases, ...selection });
   const won = Promise.withResolvers<void>();
   /** Counts holders. It tells a successor from a predecessor whom a restore of etcd has brought back. */
   let term: number | undefined;
+  let sureUntil = 0;
+  let confirming: Promise<void> | undefined;
   let question: { version?: string; at: number } | undefined;
 
   async function write(lease: Lease | undefined, spec: Lease["spec"], askedBy: string | null = null) {
@@ -69,8 +68,7 @@ export async function acquireLease(options: Options): Promise<() => Promise<void
     return { againInMs: ANSWER_SECONDS * 1000 };
   }
 
-  async function reconcile(): Promise<Outcome> {
-    const [lease] = informer.list();
+  async function settle(lease: Lease | undefined): Promise<Outcome> {
     const { holderIdentity: holder, leaseTransitions = 0 } = lease?.spec ?? {};
     const isMine = holder === identity;
     if (lease && holder && !isMine) {
@@ -79,35 +77,63 @@ export async function acquireLease(options: Options): Promise<() => Promise<void
       if (wait) return wait;
     }
     const next = isMine ? leaseTransitions : Math.max(leaseTransitions, term ?? 0) + 1;
-    if (!isMine || lease?.metadata.annotations?.[ASKED_ANNOTATION])
+    if (!isMine || lease?.metadata.annotations?.[ASKED_ANNOTATION]) {
+      const before = performance.now();
       await write(lease, { ...heldBy(identity, ANSWER_SECONDS), leaseTransitions: next });
+      sureUntil = before + SURE_FOR_MS;
+    }
     term = next;
     won.resolve();
   }
 
-  // An `agent` addon changes the image and not the chart, which may then be one that grants no Lease.
-  if (
-    await ready().then(
-      () => false,
-      (error: unknown) => isApiError(error, 403),
-    )
-  ) {
-    log.warn('the agent may not use a Lease, so nothing stops a second one; run "spokewise enroll" again');
-    end();
-    return async () => {};
-  }
-  const queue = createWorkQueue({ name: "lease", log, signal, maxBackoffMs: 1000, reconcile });
-  void informer.synced.then(() => {
-    informer.onChange(() => queue.add(NAME));
-    queue.add(NAME);
-  });
-  await Promise.race([won.promise, aborted(signal)]);
-
-  return async () => {
-    const [lease] = informer.list();
-    if (lease?.spec?.holderIdentity !== identity) return;
-    await write(lease, { holderIdentity: "" }).catch((err: unknown) =>
-      log.warn({ err }, "could not release the Lease"),
+  async function confirm(): Promise<void> {
+    const before = performance.now();
+    const look = async () => settle((await kube.list(leases, selection))[0]);
+    await pRetry(look, { retries: 3, minTimeout: 5, shouldRetry: ({ error }) => isApiError(error, 409) }).catch(
+      // What refuses this agent the Lease refuses it to any other, and must not stop the repairs.
+      (error: unknown) =>
+        error instanceof ApiError && error.code < 500 && error.code !== 409 ? undefined : Promise.reject(error),
     );
+    sureUntil = before + SURE_FOR_MS;
+  }
+
+  return {
+    /** Resolves once this agent may write, or `signal` aborts. */
+    async acquire(): Promise<void> {
+      // An `agent` addon changes the image and not the chart, which may then be one that grants no Lease.
+      if (isApiError(await ready().catch((error: unknown) => error), 403)) {
+        log.warn('the agent may not use a Lease, so nothing stops a second one; run "spokewise enroll" again');
+        sureUntil = Infinity;
+        return end();
+      }
+      const queue = createWorkQueue({
+        name: "lease",
+        log,
+        signal,
+        maxBackoffMs: 1000,
+        reconcile: () => settle(informer.list()[0]),
+      });
+      void informer.synced.then(() => {
+        informer.onChange(() => queue.add(NAME));
+        queue.add(NAME);
+      });
+      await Promise.race([won.promise, aborted(signal)]);
+    },
+
+    /** A client that writes only while this agent is sure to have the Lease. */
+    guard: (client: KubeClient): KubeClient =>
+      clientOver(client.server, client.open, async <T>(request: Call) => {
+        if (request.method !== "GET" && performance.now() > sureUntil)
+          await (confirming ??= confirm().finally(() => (confirming = undefined)));
+        return client.call<T>(request);
+      }),
+
+    async release(): Promise<void> {
+      const [lease] = informer.list();
+      if (lease?.spec?.holderIdentity !== identity) return;
+      await write(lease, { holderIdentity: "" }).catch((err: unknown) =>
+        log.warn({ err }, "could not release the Lease"),
+      );
+    },
   };
 }

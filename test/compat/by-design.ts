@@ -24,17 +24,10 @@ export function explainDifference({ object, field, ours, theirs }: Difference): 
   const isExemption = (condition) => condition?.name === "exempt.spokewise.dev/agent-records";
   if (/\.matchConditions(\[\d+\])?$/.test(field) && theirs === undefined && [ours].flat().every(isExemption))
     return "The agent exempts its own records from an addon's webhook or policy that refused them";
-  if (
-    object.kind === "Namespace" &&
-    field === "metadata.labels.name" &&
-    ours === undefined &&
-    theirs === object.metadata.name
-  )
-    return "Helm labels a namespace that it creates with its name";
-  const podLabels = Object.keys(object.spec?.template?.metadata?.labels ?? {});
+  const podLabels = ["controller-uid", "job-name"].flatMap((key) => [key, `batch.kubernetes.io/${key}`]);
   const isPodLabel = podLabels.some((key) => field === fieldName(["metadata", "labels", key]));
   if (object.kind === "Job" && isPodLabel && ours === undefined)
-    return "Kubernetes copies a pod's labels only to a Job that has none, and Spokewise's label is one";
+    return "Kubernetes labels a Job with its own name and UID only if it has no label, and Spokewise's is one";
   const expiry = field
     ? field === "spec.ttlSecondsAfterFinished" && ours === 30
     : ours?.spec?.ttlSecondsAfterFinished === 30;

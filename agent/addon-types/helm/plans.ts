@@ -13,8 +13,9 @@ export function planOf(running: Release | undefined, next: Release, { adopt, con
   const idOf = (object: Manifest) => objectId(identityOf(object, namespace));
   const seen = new Set(objects.map(idOf));
   const isNew = (object: Manifest) => !seen.has(idOf(object)) && seen.add(idOf(object));
+  // `helm install --create-namespace` sets this label, and charts select by it.
   const namespaces = [namespace, next.namespace]
-    .map((name) => ({ apiVersion: "v1", kind: "Namespace", metadata: { name } }))
+    .map((name) => ({ apiVersion: "v1", kind: "Namespace", metadata: { name, labels: { name } } }))
     .filter(isNew);
   const definitions = [...next.definitions, ...present].filter(isNew);
   const { chart, name } = running ?? {};
