@@ -2,7 +2,7 @@
 import { X509Certificate } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { decodeSecretData, secrets } from "../../shared/kube/resources.ts";
-
+import { deleteState, restartContainer } from "../model/agent-faults.ts";
 import { until } from "../support/objects.ts";
 
 async function compact(cluster) {
@@ -43,14 +43,23 @@ export function faultsOf(fleet, links, random) {
       },
     ],
     "agent killed": [
-      8,
+      6,
       spoke,
       async (cluster) => {
         await cluster.agent.stop("SIGKILL");
         await briefly(1000);
+        await restartContainer(cluster);
+      },
+    ],
+    "agent killed and its pod replaced": [
+      2,
+      spoke,
+      async (cluster) => {
+        await cluster.agent.stop("SIGKILL");
         await cluster.startAgent();
       },
     ],
+    "state Secrets deleted": [3, spoke, (cluster) => deleteState(fleet.hub, cluster)],
     "certificate expired": [
       1,
       spoke,
@@ -61,7 +70,7 @@ export function faultsOf(fleet, links, random) {
           name: "spokewise-agent-credentials",
         });
         await sleep(Math.max(0, new X509Certificate(decodeSecretData(stored)["tls.crt"]).validToDate - Date.now()));
-        await cluster.startAgent();
+        await restartContainer(cluster);
       },
     ],
     "link cut": [12, link, async (proxy) => proxy.cut()],

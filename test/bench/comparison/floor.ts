@@ -28,7 +28,11 @@ export async function startFloor({ hub, spoke, signal }) {
     const writes = spec.clusters.flatMap((namespace) =>
       changed.map((object) => ({ ...object, metadata: { ...object.metadata, namespace } })),
     );
-    await pMap(writes, (object) => spoke.kube.apply(configMaps, object, { manager: "floor" }), { concurrency: 25 });
+    const applyAll = (dryRun) =>
+      pMap(writes, (object) => spoke.kube.apply(configMaps, object, { manager: "floor", dryRun }), { concurrency: 25 });
+    // As the agent does: a first install is not checked, and a change to one object is its own check.
+    if (previous && changed.length > 1) await applyAll(true);
+    await applyAll(false);
     const conditions = [{ type: "Applied", status: "True", observedGeneration: generation }];
     await hub.kube.patch(floors, { name }, { status: { conditions } }, "status");
   }
