@@ -52,7 +52,7 @@ async function playRound({ scene, edits, faults, random, counts }, hasTime) {
 
   async function keepBreaking() {
     while (isRunning()) {
-      const kind = random.weighted(faults);
+      const kind = random.deal(faults);
       const [, choose, strike] = faults[kind];
       const victim = choose();
       if (!busy.has(victim)) {

@@ -40,7 +40,7 @@ export async function begin(scene) {
 /** Makes one of these edits, and returns its kind. */
 export async function step(scene, edits) {
   for (;;) {
-    const kind = scene.random.weighted(edits);
+    const kind = scene.random.deal(edits);
     scene.steps.push({ kind, notes: [] });
     if ((await edits[kind][1](scene)) !== false) {
       reviewPromises(scene.model);
