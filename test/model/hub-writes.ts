@@ -21,7 +21,6 @@ export async function write({ hub }, addon, items, spoil = (_item, manifest) => 
   const object = manifestsAddon(addon.name, objects, {
     clusterSelector: addon.zone ? { matchLabels: { zone: addon.zone } } : {},
     deletionPolicy: policyOf(addon.name),
-    adopt: addon.adopt,
     objectRules: items.flatMap(ruleFor),
   });
   await surely(async () => {
@@ -39,11 +38,8 @@ export async function send(scene, addon) {
   }
   for (const item of withContainers(addon.items).filter(({ shape }) => SHAPES[shape].holdsData)) {
     item.users = new Set(item.users).add(addon);
-    // On a spoke that lags, or that only one of them selects, another addon may have gone and left the object behind.
-    if (underFaults && item.users.size > 1) {
-      addon.adopt = true;
-      recordData(model, item, "Delete");
-    }
+    // On a spoke that lags, another addon may have gone and left it behind. What is picked up is never purged.
+    if (underFaults && item.users.size > 1) recordData(model, item, "Delete");
     recordData(model, item, policyOf(name));
   }
   addon.refusal = undefined;

@@ -3,7 +3,7 @@ import { keyOfItem, manifestOf, SHAPES } from "./shapes.ts";
 
 export const createModel = (clusters) => ({
   /**
-   * By name: `{ name, items, zone, adopt, generation, refusal }`. The items are those last accepted. No zone means every
+   * By name: `{ name, items, zone, generation, refusal }`. The items are those last accepted. No zone means every
    * cluster. `refusal` is there while the hub holds a later version, which the spokes must refuse.
    */
   addons: new Map(),
