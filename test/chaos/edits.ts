@@ -1,13 +1,12 @@
 // Edits that change which clusters have an addon.
 import { spokeClusters } from "../../shared/api/resources.ts";
-import { anyAddon, STEADY } from "../model/edits.ts";
+import { anyAddon } from "../model/edits.ts";
 import { send, surely } from "../model/hub-writes.ts";
 
 const ZONES = ["east", "west"];
 
 async function changeSelector(scene) {
-  const addon = anyAddon(scene, ({ name }) => name !== STEADY);
-  if (!addon) return false;
+  const addon = anyAddon(scene);
   addon.zone = scene.random.pick([undefined, ...ZONES]);
   scene.note(`${addon.name} selects ${addon.zone ?? "all"}`);
   await send(scene, addon);

@@ -3,14 +3,16 @@ import { send, withdraw } from "./hub-writes.ts";
 import { changesOf, describeChange, newItem, newName } from "./items.ts";
 import { forget, isMadeAgain, itemsOf, usersOf } from "./model.ts";
 
-/** This addon is never withdrawn, so some objects stay wanted from first to last. */
+/** This addon keeps its objects and its clusters, so one of every shape stays wanted from first to last. */
 export const STEADY = "steady";
 const NAMES = ["a", "b", "c", "d", "e", "purged-a", "purged-b"];
-const MAX_ADDONS = 5;
+const MIN_ADDONS = 3;
+const MAX_ADDONS = 6;
 const MAX_ITEMS = 8;
 
+/** Any but the steady one. */
 export const anyAddon = ({ model, random }, isFit = (_addon) => true) =>
-  random.pick([...model.addons.values()].filter(isFit));
+  random.pick([...model.addons.values()].filter((addon) => addon.name !== STEADY && isFit(addon)));
 
 /** An item with the addon that lists it, or nothing. A shared one is left out, since its users must list it alike. */
 export function anyItem({ model, random }, isFit = (_item, _addon) => true) {
@@ -98,8 +100,8 @@ async function createAddon(scene) {
 }
 
 async function deleteAddon(scene) {
-  const addon = anyAddon(scene, ({ name }) => name !== STEADY);
-  if (scene.model.addons.size < 3) return false;
+  if (scene.model.addons.size <= MIN_ADDONS) return false;
+  const addon = anyAddon(scene);
   scene.note(addon.name);
   await withdraw(scene, addon);
 }

@@ -1,5 +1,5 @@
 // Edits in which objects pass from one addon to another.
-import { anyAddon, hasRoom, newAddon, STEADY } from "./edits.ts";
+import { anyAddon, hasRoom, newAddon } from "./edits.ts";
 import { correctMistakes, send, untilReported, withdraw } from "./hub-writes.ts";
 import { withContainers } from "./model.ts";
 import { keyOfItem } from "./shapes.ts";
@@ -47,14 +47,13 @@ async function move(scene, items, giver, taker) {
 async function moveObject(scene) {
   const giver = anyAddon(scene, ({ items }) => items.length > 1);
   const taker = anyAddon(scene, (addon) => addon !== giver);
-  if (!giver || !taker) return false;
+  if (!giver) return false;
   await move(scene, [scene.random.pick(giver.items)], giver, taker);
 }
 
 async function swapObjects(scene) {
   const one = anyAddon(scene);
   const other = anyAddon(scene, (addon) => addon !== one);
-  if (!other) return false;
   const [given, taken] = [one.items.pop(), other.items.pop()];
   scene.note(`${given.name} of ${one.name} for ${taken.name} of ${other.name}`);
   one.items.unshift(taken);
@@ -68,8 +67,7 @@ async function swapObjects(scene) {
 }
 
 async function renameAddon(scene) {
-  const giver = anyAddon(scene, ({ name }) => name !== STEADY);
-  if (!giver) return false;
+  const giver = anyAddon(scene);
   await move(scene, giver.items, giver, { ...newAddon(scene), zone: giver.zone });
 }
 

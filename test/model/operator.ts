@@ -28,13 +28,12 @@ export function createScene({ hub, spokes }, { seed, underFaults }) {
   };
 }
 
-/** Installs three addons, which have an object of every shape between them. */
+/** Installs the steady addon with an object of every shape, and the same again between three others. */
 export async function begin(scene) {
-  const names = [STEADY, "a", "purged-a"];
-  for (const [index, name] of names.entries()) {
-    const shapes = ITEM_SHAPES.filter((_, position) => position % names.length === index);
-    await install(scene, { name, items: shapes.map((shape) => newItem(scene, shape)) });
-  }
+  const itemsOf = (shapes) => shapes.map((shape) => newItem(scene, shape));
+  await install(scene, { name: STEADY, items: itemsOf(ITEM_SHAPES) });
+  for (const [index, name] of ["a", "b", "purged-a"].entries())
+    await install(scene, { name, items: itemsOf(ITEM_SHAPES.filter((_, position) => position % 3 === index)) });
 }
 
 /** Makes one of these edits, and returns its kind. */
