@@ -4,6 +4,8 @@ import { correctMistakes, send, untilReported, withdraw } from "./hub-writes.ts"
 import { withContainers } from "./model.ts";
 import { keyOfItem } from "./shapes.ts";
 
+const ORDERS = { "giver first": [2], "taker first": [1], "after the conflict": [1] };
+
 /** For a move that the agent is bound to make in place. */
 function passPromises({ model }, items, giver, taker) {
   for (const promises of model.promises.values()) {
@@ -17,7 +19,7 @@ function passPromises({ model }, items, giver, taker) {
 /** A giver that keeps nothing is deleted. */
 async function move(scene, items, giver, taker) {
   const { random, underFaults } = scene;
-  const order = random.pick(["giver first", "giver first", "taker first", "after the conflict"]);
+  const order = random.deal(ORDERS);
   scene.note(`${items.map(({ name }) => name).join(", ")} from ${giver.name} to ${taker.name}, ${order}`);
 
   function take() {
