@@ -4,7 +4,7 @@ import { runModel, STEPS } from "../model/run.ts";
 
 // For other seeds and longer runs: npm run chaos -- --seed N --steps S
 test("after each random edit, mistake, move or edit by hand, the spoke equals a fresh install", async () => {
-  const counts = await runModel({ seed: 1, steps: 74 });
+  const counts = await runModel({ seed: 3, steps: 74 });
   assert.deepEqual(
     Object.keys(STEPS).filter((kind) => !counts[kind]),
     [],

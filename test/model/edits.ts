@@ -88,7 +88,7 @@ async function renameObject(scene) {
   const addon = anyAddon(scene);
   const index = scene.random.below(addon.items.length);
   const item = addon.items[index];
-  addon.items[index] = { ...item, name: newName(scene.model, item.shape), users: undefined };
+  addon.items[index] = { ...item, name: newName(scene.model, item.shape) };
   scene.note(`${item.name} becomes ${addon.items[index].name}`);
   await send(scene, addon);
 }

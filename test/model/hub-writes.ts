@@ -37,9 +37,8 @@ export async function send(scene, addon) {
     model.addons.set(name, addon);
   }
   for (const item of withContainers(addon.items).filter(({ shape }) => SHAPES[shape].holdsData)) {
-    item.users = new Set(item.users).add(addon);
-    // On a spoke that lags, another addon may have gone and left it behind. What is picked up is never purged.
-    if (underFaults && item.users.size > 1) recordData(model, item, "Delete");
+    // Purge spares what an agent has picked up, which after a fault may be anything.
+    if (underFaults) recordData(model, item, "Delete");
     recordData(model, item, policyOf(name));
   }
   addon.refusal = undefined;

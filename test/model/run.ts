@@ -13,6 +13,8 @@ async function restartAgent({ spokes: [spoke] }, whileDown = async () => {}) {
 /** With its state, an agent loses the version that runs behind a refused one. */
 async function loseState(scene) {
   if ([...scene.model.addons.values()].some(({ refusal }) => refusal)) return false;
+  // Purge spares the data that the agent finds again.
+  for (const { policies } of scene.model.data.values()) policies.add("Delete");
   await restartAgent(scene, () => deleteState(scene.hub, scene.spokes[0]));
 }
 
