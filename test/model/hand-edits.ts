@@ -34,6 +34,9 @@ function isChange({ shape, fields, strict }, [path, value], { underFaults }) {
 
 const isSwap = (item, change, scene) => isChange(item, change, scene) && typeof change[1] === "object";
 
+const isRemoval = ({ shape, strict }, [path, value]) =>
+  value === undefined && (strict || SHAPES[shape].addsWhenRemoved !== path);
+
 async function deleteByHand(scene) {
   const { model, random, spokes } = scene;
   const spoke = random.pick(spokes);
@@ -50,7 +53,7 @@ async function deleteByHand(scene) {
 export const HAND_EDITS = {
   "field changed by hand": [4, handEdit(isChange)],
   "field swapped by hand": [5, handEdit(isSwap)],
-  "field removed by hand": [4, handEdit((_item, [, value]) => value === undefined)],
+  "field removed by hand": [4, handEdit(isRemoval)],
   "field added by hand under strict": [
     4,
     handEdit(({ strict, fields }, [path]) => strict && fields[path] === undefined),

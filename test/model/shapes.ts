@@ -97,7 +97,11 @@ export const SHAPES = {
       "spec.volumeClaimTemplates": ["1Mi", "2Mi"].map((size) => [kinds.claimTemplate(CLAIM_TEMPLATE, size)]),
     },
   ),
-  daemon: workload(daemonSet, { "spec.updateStrategy": [ABSENT, { type: "OnDelete" }] }),
+  daemon: {
+    ...workload(daemonSet, { "spec.updateStrategy": [ABSENT, { type: "OnDelete" }] }),
+    // The server then fills in `rollingUpdate` in the person's name, and a DaemonSet may have that beside OnDelete.
+    addsWhenRemoved: "spec.updateStrategy",
+  },
   job: {
     // A Job with no label of its own is given those of its pods, which Spokewise's label would prevent.
     build: ({ name }) => kinds.job(name, { metadata: { labels: { app: name } } }),
