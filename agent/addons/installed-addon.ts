@@ -1,5 +1,6 @@
 import type { Report } from "../../proto/service.ts";
 import type { DeletionPolicy } from "../../shared/api/addon.ts";
+import type { InventoryEntry } from "../applier/inventory.ts";
 import type { StoredCursor } from "../state/cursor.ts";
 import { ADDON_RECORDS, isSameRecord, type AddonRecord } from "./addon-record.ts";
 import type { AgentServices } from "./addon-type.ts";
@@ -68,7 +69,7 @@ export function installAddon({
     seat = type;
   }
 
-  async function save(inventory = record.inventory): Promise<void> {
+  async function store(inventory: InventoryEntry[]): Promise<void> {
     record.inventory = inventory;
     const next: AddonRecord = {
       ...record,
@@ -88,9 +89,10 @@ export function installAddon({
     wasRecovered: () => wasRecovered,
   };
   const planner = createPlanner({ ...context, signal: AbortSignal.any([signal, ending.signal]) }, types, takeSeat);
-  const objects = services.applier.open({ owner: name, addon: name, inventory: record.inventory, save, wake });
+  const objects = services.applier.open({ owner: name, addon: name, inventory: record.inventory, save: store, wake });
+  const { save } = objects;
   const onPlanned = (state: DesiredState) => (isPlanning &&= state !== record.desired);
-  const versions = createVersions({ planner, objects, accepted, save, wake, onPlanned });
+  const versions = createVersions({ planner, objects, accepted, wake, onPlanned });
   if (record.removal) objects.giveUp();
 
   const mayDelete = () => !(delay = neighbours.handoverDelay(name, changedAt));

@@ -15,7 +15,6 @@ interface Options {
   objects: ObjectSet;
   /** As it was stored. */
   accepted: DesiredState | undefined;
-  save(): Promise<void>;
   wake(): void;
   /** Other addons can now tell what this state wants, or that it is of no use to wait for that. */
   onPlanned(state: DesiredState): void;
@@ -26,7 +25,7 @@ type Decision = { refusal: Outcome } | { trial: string; next: Planned } | undefi
 
 const isDue = ({ expiresAt }: Planned) => expiresAt <= performance.now();
 
-export function createVersions({ planner, objects, save, wake, onPlanned, ...stored }: Options) {
+export function createVersions({ planner, objects, wake, onPlanned, ...stored }: Options) {
   /** The last state that passed its check. The cluster keeps it, repaired, while a newer one fails. */
   let { accepted } = stored;
   let running: Planned | undefined;
@@ -68,7 +67,7 @@ export function createVersions({ planner, objects, save, wake, onPlanned, ...sto
       if (verdict.kind !== "passed") return { refusal: refusalOutcome(verdict) };
     }
     [accepted, checkedGoal] = [state, goal];
-    if (begin) await save();
+    if (begin) await objects.save();
     running = begin ? { ...next, wanted: await begin() } : next;
     proposed = undefined;
     return undefined;
@@ -114,7 +113,7 @@ export function createVersions({ planner, objects, save, wake, onPlanned, ...sto
     // Certificates are renewed, and local facts followed, however long an edit is refused.
     if (running?.isDerived && running.state !== state && isDue(running))
       running = await plan(running.state).catch(() => running);
-    if (!running) return save().then(() => decision?.refusal ?? {});
+    if (!running) return objects.save().then(() => decision?.refusal ?? {});
     const result = await sync(running, { ...options, endsProposal: !proposed && !running.wanted.goal });
     return { ...(await outcomeOf(running, result)), ...decision?.refusal };
   }

@@ -170,6 +170,8 @@ export function openObjectSet(surroundings: Surroundings, options: OwnerOptions)
   }
 
   return {
+    save: owner.save,
+
     /** Whether it has written anything that it still has. */
     isInstalled: () => inventory.values().some(({ uid }) => uid),
 

@@ -2,7 +2,7 @@
 import { isMap } from "../../shared/json.ts";
 import type { Manifest } from "../../shared/kube/objects.ts";
 import { ApiError, isApiError } from "../../shared/kube/transport.ts";
-import { fromLeaves, union, valueAt, type FieldSet } from "./fields/field-set.ts";
+import { fromLeaves, isLeaf, union, valueAt, type FieldSet } from "./fields/field-set.ts";
 import { managerOf, ownFields } from "./fields/managers.ts";
 import { isPartOf } from "./fields/part-of.ts";
 import type { Pass } from "./pass.ts";
@@ -29,7 +29,9 @@ export function mayLieInObject(error: unknown): error is ApiError {
 /** A merge patch from `live` to `wanted`. Of the fields that `wanted` lacks, it removes those in `removable`. */
 function patchTo(wanted: unknown, live: unknown, removable: FieldSet | "all" | undefined): unknown {
   if (!isMap(wanted) || !isMap(live)) return wanted;
-  const below = (key: string) => (removable === "all" ? removable : removable?.[`f:${key}`]);
+  // A field with nothing below it only changes whole, as a selector does.
+  const below = (key: string) =>
+    removable && (removable === "all" || isLeaf(removable)) ? "all" : removable?.[`f:${key}`];
   const removed = Object.keys(live).flatMap((key) => (below(key) ? [[key, null]] : []));
   const set = Object.entries(wanted).flatMap(([key, value]) =>
     value === undefined ? [] : [[key, patchTo(value, live[key], below(key))]],

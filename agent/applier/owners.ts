@@ -60,10 +60,7 @@ export function createOwners() {
 
     /** The UID still tells when someone has stripped the label. While an object changes hands, the label decides. */
     isOwnedBy(owner: Owner, id: string, entry: InventoryEntry, live: LiveObject): boolean {
-      const { uid } = live.metadata;
-      return (
-        live.owner === owner.name || (entry.uid === uid && labelledHolder(id, live)?.inventory.get(id)?.uid !== uid)
-      );
+      return live.owner === owner.name || (entry.uid === live.metadata.uid && !labelledHolder(id, live));
     },
 
     /** The other owner that has this very object, if there is one. */

@@ -69,7 +69,10 @@ test("taking fields over loses none, and leaves the other manager the rest", () 
   holds(withField, ([spec, path]) => {
     const entries = takeOver(objectOf(spec, [applyBy("kubectl", fieldsOf(spec))]), "web", [fieldsAt([path])]);
     assert.deepEqual(union(...entries.map(({ fieldsV1 }) => fieldsV1)), fieldsOf(spec));
-    assert.deepEqual([entries.at(-1).manager, leavesOf(entries.at(-1).fieldsV1)], ["spokewise/web", [path]]);
+    assert.deepEqual(
+      [entries.at(-1).manager, leavesOf(entries.at(-1).fieldsV1).filter((each) => each.at(-1) !== ".")],
+      ["spokewise/web", [path]],
+    );
   }));
 
 test("an ignored field keeps its live value while it is the addon's, and is omitted once it is another's", () =>

@@ -35,8 +35,10 @@ export function fieldsOfMakers(manifest: Manifest, previousOwner: string | undef
   };
 }
 
+/** With the maps that they are in, which would otherwise stay behind empty. */
 export function fieldsAt(roots: FieldPath[]): Claim {
-  return () => (path) => roots.some((root) => startsWith(path, root));
+  return () => (path) =>
+    roots.some((root) => startsWith(path, root) || (path.at(-1) === "." && startsWith(root, path.slice(0, -1))));
 }
 
 /** The object's managedFields with the claimed fields given to the owner, or nothing if there are none. */
