@@ -337,6 +337,15 @@ describe("fields that are added by hand", SIDE_BY_SIDE, () => {
     await untilNoneForeign("undone");
   });
 
+  test("strict removes a whole block of fields, each time that it is added", async () => {
+    const web = deployment("probed");
+    await submit(addonOf("probed", [web], { objectRules: [{ target: {}, strict: true }] }));
+    for (let times = 0; times < 3; times++) {
+      await editByHand(web, set(`${APP}/livenessProbe`, { tcpSocket: { port: 80 } }));
+      await untilAsFresh(web);
+    }
+  });
+
   test("strict leaves what controllers add", async () => {
     const settings = configMap("injected");
     await submit(manifestsAddon("injected", [settings], STRICT));

@@ -360,6 +360,20 @@ test("state that was lost while the agent was down is rebuilt, so that nothing l
 const writer = async () =>
   (await spoke.kube.get(leases, { namespace: AGENT_NAMESPACE, name: "spokewise-agent" })).spec.holderIdentity;
 
+test("a rebuilt inventory outlasts a kill that comes before the removal", async () => {
+  const state = secret("state.addon.rebuilt", AGENT_NAMESPACE);
+  await submit(manifestsAddon("rebuilt", [configMap("rebuilt")]));
+  await spoke.agent.stop();
+  await erase(state);
+  await hub.kube.delete(addons, { name: "rebuilt" });
+  await spoke.startAgent({ SPOKEWISE_HANDOVER_WAIT: "1h" });
+  await untilThere(state);
+  await spoke.agent.stop("SIGKILL");
+  await spoke.startAgent();
+  await untilGone(hub, addons, "rebuilt");
+  assert.equal(await read(configMap("rebuilt")), undefined);
+});
+
 test("a second agent stands by, and takes over from the latest state when the first dies", async (t) => {
   await submit(manifestsAddon("twins", [configMap("twins", "old")]));
   const [first, holder] = [spoke.agent, await writer()];

@@ -378,6 +378,12 @@ describe("a field that can't be updated", SIDE_BY_SIDE, () => {
     });
   }
 
+  test("a key that is dropped from a selector is found by the check", async () => {
+    const tracked = relabelled(deployment("tracked"), { track: "stable" });
+    const untracked = edited(tracked, { spec: { selector: { matchLabels: { track: null } } } });
+    assert.match(await refusalOf("tracked", [tracked], [untracked]), /spec\.selector.*recreate/);
+  });
+
   test("recreate counts only for the objects that its target means", async () => {
     const spec = { objectRules: [{ target: { kind: "Deployment", name: "meant-.*" }, recreate: true }] };
     const running = [deployment("meant-one"), deployment("not-meant-one")];
