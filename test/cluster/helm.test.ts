@@ -190,7 +190,7 @@ describe("the helm addon", { concurrency: true }, () => {
       chart: inline(await chart(name, "1.0.0", { "templates/all.yaml": templates })),
       namespace: "default",
     });
-    await untilApplied(name, "Conflict", /default\/stranger already exists/);
+    await untilApplied(name, "Conflict", /default\/stranger: it already exists/);
     await removeAddon(fleet, name);
     assert.deepEqual(
       writesTo(cluster).filter((write) => write.endsWith(" meddler")),
