@@ -23,13 +23,21 @@ export interface AddonRecord {
 
 export const ADDON_RECORDS: DocumentKind<AddonRecord> = { prefix: "addon.", version: 1 };
 
+/** A stored entry lacks the fields that are undefined. */
+function isSameEntry(one: InventoryEntry, other: InventoryEntry | undefined): boolean {
+  for (const field in { ...one, ...other }) {
+    const [here, there] = [one[field as keyof InventoryEntry], other?.[field as keyof InventoryEntry]];
+    if (here !== there && (here || there) && JSON.stringify(here) !== JSON.stringify(there)) return false;
+  }
+  return true;
+}
+
 /** The cursor alone is no reason to write. States are large, and are compared by identity. */
 export function isSameRecord(one: AddonRecord, other: AddonRecord): boolean {
-  const sorted = (entry: InventoryEntry) =>
-    Object.entries(entry)
-      .filter(([, value]) => value)
-      .sort(([a], [b]) => (a < b ? -1 : 1));
-  const rest = ({ removal, hasSuccessor, mustOrphan, mustRecover, inventory }: AddonRecord) =>
-    JSON.stringify([removal, !hasSuccessor, !mustOrphan, !mustRecover, inventory.map(sorted)]);
-  return one.desired === other.desired && one.planned === other.planned && rest(one) === rest(other);
+  const fields = ["desired", "planned", "removal", "hasSuccessor", "mustOrphan", "mustRecover"] as const;
+  return (
+    fields.every((field) => one[field] === other[field]) &&
+    one.inventory.length === other.inventory.length &&
+    one.inventory.every((entry, index) => isSameEntry(entry, other.inventory[index]))
+  );
 }

@@ -83,15 +83,16 @@ export function createExemptions(kube: KubeClient, { name, requests, mayPass }: 
     return isExempt;
   }
 
-  function call<T>(request: Call): Promise<T> {
-    if (request.method === "GET") return kube.call(request);
-    // The API server takes a moment to heed the change.
-    return pRetry(() => kube.call<T>(request), {
-      retries: 7,
-      minTimeout: 50,
-      maxTimeout: 1000,
-      shouldRetry: ({ error }) => exemptFrom(error).catch(() => false),
-    });
+  async function call<T>(request: Call): Promise<T> {
+    const shouldRetry = ({ error }: { error: unknown }) =>
+      request.method !== "GET" && exemptFrom(error).catch(() => false);
+    try {
+      return await kube.call<T>(request);
+    } catch (error) {
+      if (!(await shouldRetry({ error }))) throw error;
+      // The API server takes a moment to heed the change.
+      return pRetry(() => kube.call<T>(request), { retries: 7, minTimeout: 50, maxTimeout: 1000, shouldRetry });
+    }
   }
 
   return {

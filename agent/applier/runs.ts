@@ -4,7 +4,7 @@ import { groupKind, type InventoryEntry } from "./inventory.ts";
 import type { LiveObject } from "./marks.ts";
 import type { Target } from "./targets.ts";
 
-export const isJob = (object: InventoryEntry) => groupKind(object) === "Job.batch";
+export const isJob = (object: InventoryEntry) => object.kind === "Job" && groupKind(object) === "Job.batch";
 
 const runOf = ({ hash = "", finished, ailment }: LiveObject) => ({
   hash,

@@ -10,14 +10,21 @@ import type { LiveObject } from "./marks.ts";
 import type { Pass } from "./pass.ts";
 import type { Target } from "./targets.ts";
 
+/** Whether it takes a look at the cluster's autoscalers to tell who has the replicas. */
+function mayBeAutoscaled(target: Target, live: LiveObject | undefined): boolean {
+  if (target.autoscaled || !live?.replicas) return false;
+  // `kubectl scale` uses the same subresource, and that is drift. Dropping the count would set it to 1.
+  return live.replicas === "scaled" || valueAt(target.manifest, ["f:spec", "f:replicas"]) === undefined;
+}
+
+const ignoredIf = (target: Target, autoscaled: boolean) => (autoscaled ? [...target.ignore, REPLICAS] : target.ignore);
+
 /** The pointers to the fields that are left alone: by rule, and the replicas while an autoscaler has them. */
 export async function ignoredFields(pass: Pass, target: Target, live: LiveObject | undefined): Promise<string[]> {
-  // `kubectl scale` uses the same subresource, and that is drift. Dropping the count would set it to 1.
-  const isInDoubt =
-    live?.replicas === "scaled" ||
-    (live?.replicas === "own" && valueAt(target.manifest, ["f:spec", "f:replicas"]) === undefined);
-  const autoscaled = target.autoscaled || (isInDoubt && (await pass.watches.hasAutoscaler(target)));
-  return autoscaled ? [...target.ignore, REPLICAS] : target.ignore;
+  return ignoredIf(
+    target,
+    mayBeAutoscaled(target, live) ? await pass.watches.hasAutoscaler(target) : target.autoscaled,
+  );
 }
 
 export const digestOf = (ignored: string[]) =>
@@ -32,11 +39,10 @@ export function additionsOf(target: Target, entry: InventoryEntry, live: LiveObj
   );
 }
 
-export async function isInPlace(pass: Pass, target: Target, live: LiveObject | undefined): Promise<boolean> {
+function matches(pass: Pass, target: Target, live: LiveObject | undefined, ignored: string[]): boolean {
   const entry = pass.owner.inventory.get(target.id);
   if (!entry) return false;
   if (!live) return entry.run?.hash === target.hash;
-  const ignored = await ignoredFields(pass, target, live);
   const unwanted = target.strict ? additionsOf(target, entry, live, ignored) : [];
   return (
     live.owner === pass.owner.name &&
@@ -46,4 +52,13 @@ export async function isInPlace(pass: Pass, target: Target, live: LiveObject | u
     lastingYields(entry.yielded, target.manifest, live.holdings).length === (entry.yielded?.length ?? 0) &&
     (unwanted.length === 0 || pass.history.tolerated.get(target.id) === JSON.stringify(unwanted))
   );
+}
+
+export async function isInPlace(pass: Pass, target: Target, live: LiveObject | undefined): Promise<boolean> {
+  return matches(pass, target, live, await ignoredFields(pass, target, live));
+}
+
+/** Without waiting, which is what most objects cost a pass. It says no where it can't tell. */
+export function isSurelyInPlace(pass: Pass, target: Target, live: LiveObject | undefined): boolean {
+  return !mayBeAutoscaled(target, live) && matches(pass, target, live, ignoredIf(target, target.autoscaled));
 }

@@ -14,7 +14,7 @@ import { CONCURRENCY, type History, type Pass } from "./pass.ts";
 import { removeEntries } from "./removal.ts";
 import type { RootCauses } from "./root-causes.ts";
 import { isJob, noteRun } from "./runs.ts";
-import { additionsOf, ignoredFields, isInPlace } from "./standing.ts";
+import { additionsOf, ignoredFields, isInPlace, isSurelyInPlace } from "./standing.ts";
 import type { Target } from "./targets.ts";
 import type { LiveObjects } from "./watches.ts";
 import { BeingDeleted, writeTarget } from "./write.ts";
@@ -70,20 +70,22 @@ export async function converge(
 
   const write = attempt(async (target) => {
     const [entry, cache, live] = [inventory.get(target.id), caches.get(target.id), liveOf(target)];
-    if (!entry || !cache) return;
-    if (!(await isInPlace(pass, target, live))) {
-      // Writes that hang must not keep the edit waiting which would mend them.
-      if (failures.size > 0 && isSuperseded?.()) return;
-      if (entry.uid && !history.failed.has(target.id) && (!live || live.hash === target.hash))
-        countRepair(history, target.id);
-      Object.assign(entry, { apiVersion: target.apiVersion, patch: target.patch || undefined });
-      await writeTarget({ pass, target, entry, cache });
-    }
-    entry.aggregated = target.aggregated || undefined;
-    if (!isContainer(target)) entry.spared = undefined;
-    const now = liveOf(target);
-    if (now) noteRun(entry, target, now);
+    if (!entry || !cache || (await isInPlace(pass, target, live))) return;
+    // Writes that hang must not keep the edit waiting which would mend them.
+    if (failures.size > 0 && isSuperseded?.()) return;
+    const isRepair = entry.uid && (!live || live.hash === target.hash);
+    if (isRepair && !history.failed.has(target.id)) countRepair(history, target.id);
+    Object.assign(entry, { apiVersion: target.apiVersion, patch: target.patch || undefined });
+    await writeTarget({ pass, target, entry, cache });
   });
+
+  function note(target: Target): void {
+    const [entry, live] = [inventory.get(target.id), liveOf(target)];
+    if (!entry || !live || failures.has(target)) return;
+    entry.aggregated = target.aggregated || undefined;
+    if (entry.spared && !isContainer(target)) entry.spared = undefined;
+    noteRun(entry, target, live);
+  }
 
   // An object that the agent may not even list stays out of the inventory, where it would block the removal.
   await Promise.all(targets.filter((target) => !target.definedBy).map(watch));
@@ -94,7 +96,9 @@ export async function converge(
 
   for (const tier of inTiers(targets)) {
     await Promise.all(tier.filter((target) => target.definedBy && isDefined(target)).map(watch));
-    await pMap(tier, write, { concurrency: CONCURRENCY });
+    const doubtful = tier.filter((target) => !isSurelyInPlace(pass, target, liveOf(target)));
+    await pMap(doubtful, write, { concurrency: CONCURRENCY });
+    tier.forEach(note);
   }
   history.failed = new Set([...failures].flatMap(([{ id }, error]) => (error instanceof Flood ? [] : [id])));
 
