@@ -41,7 +41,8 @@ async function move(scene, items, giver, taker) {
   if (underFaults) await correctMistakes(scene);
   passPromises(scene, items, giver, taker);
   await take();
-  await untilReported(scene, taker, underFaults ? ["Conflict", "Applied"] : ["Conflict"]);
+  // Under faults the taker may not have let go of these yet, and be waiting to pass others to the giver.
+  await untilReported(scene, taker, underFaults ? ["Conflict", "Applied", "Waiting"] : ["Conflict"]);
   await give();
   await untilReported(scene, taker, ["Applied"]);
 }
