@@ -14,8 +14,10 @@ export async function recoverInventory({ kube, discovery, owner }: Pass): Promis
     const { apiVersion, kind } = resource;
     const selection = { labelSelector: `${ADDON_LABEL}=${owner.name}`, metadataOnly: true };
     const found = await kube.list(resource, selection).catch((error: unknown) => {
-      // Some kinds can't be listed, or not by this agent, or not while their webhook or server is down.
-      if (!isApiError(error, 400, 403, 404, 405, 406, 500, 503)) throw error;
+      // Some kinds can't be listed, or not by this agent, or not while the webhook or server of their own is down.
+      const hasOwnServer =
+        isApiError(error, 500, 503) && /webhook|unable to handle|service unavailable/i.test(error.message);
+      if (!hasOwnServer && !isApiError(error, 400, 403, 404, 405, 406)) throw error;
       return [];
     });
     for (const { metadata } of found) {

@@ -8,6 +8,7 @@ import { finalizerPatch, hasFinalizer, releaseFinalizer } from "../../shared/kub
 import { ADDON_LABEL, CLUSTER_LABEL, FINALIZER } from "../../shared/names.ts";
 import type { Outcome } from "../../shared/work-queue.ts";
 import type { LeaderContext } from "../context.ts";
+import { wasInstalled } from "../desired/orders.ts";
 import { belongsOn } from "../fleet.ts";
 import type { RecordTypes } from "../records.ts";
 import { unknownStatus, writePlacementStatus } from "../status/placement.ts";
@@ -67,7 +68,13 @@ async function place(
       await releaseFinalizer(kube, clusterAddons, placement);
       if (!placement.metadata.deletionTimestamp) await kube.delete(clusterAddons, placement.metadata);
     }
-    return create(context, addon, cluster, history);
+    const hasObjects = tombstone?.value.wasInstalled || (placement && wasInstalled(placement));
+    const mayBeLost =
+      hasObjects &&
+      !history.orphanedUIDs &&
+      tombstone?.value.deletionPolicy !== "Orphan" &&
+      placement?.spec.removal !== "Orphan";
+    return create(context, addon, cluster, { ...history, ...(mayBeLost && { wasInstalled: true }) });
   }
 
   const { addonUIDs, orphanedUIDs } = placement.spec;
@@ -86,7 +93,7 @@ async function create(
   { kube, fleet, creating }: LeaderContext,
   { metadata: { name: addon } }: Addon,
   { metadata: { name: cluster } }: SpokeCluster,
-  history: ReturnType<typeof historyOf>,
+  history: Pick<ClusterAddon["spec"], "addonUIDs" | "orphanedUIDs" | "wasInstalled">,
 ) {
   const name = placementName(addon, cluster);
   const metadata = { name, labels: { [ADDON_LABEL]: addon, [CLUSTER_LABEL]: cluster }, finalizers: [FINALIZER] };

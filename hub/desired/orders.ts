@@ -32,7 +32,8 @@ export type Order =
   | { kind: "remove"; remove: Remove; versions: Cursor["versions"] }
   | (Problem & Origin);
 
-export const wasInstalled = ({ status }: ClusterAddon) => (status?.objects ?? 0) > 0;
+export const wasInstalled = ({ spec, status }: ClusterAddon) =>
+  spec.wasInstalled === true || (status?.objects ?? 0) > 0;
 
 /** Whether this ClusterAddon lets this Addon be sent. */
 export function isPlaced(addon: Addon, placement: ClusterAddon | undefined): boolean {

@@ -13,6 +13,7 @@ export const clusterAddonSpec = z.object({
     .array(z.string())
     .optional()
     .describe("Those of the earlier Addons that were withdrawn under Orphan."),
+  wasInstalled: z.boolean().optional().describe("It replaces one whose objects the spoke had yet to remove."),
   revisionID: z.string().optional().describe("With a rollout: the revision that the cluster is sent."),
   revisionSince: z.string().meta({ format: "date-time", description: "When that was decided." }).optional(),
   removal: deletionPolicy.optional().describe("The hub's order to remove the addon from the spoke, and how."),

@@ -281,6 +281,14 @@ test("an agent that has lost its state is told that the addon was installed, wha
   await untilReason(fleet, "lost.two", "Recovering");
 
   await stop("two");
+  await put(lost({ clusterSelector: onlyOn("nowhere") }));
+  await until("a tombstone", () => tombstoneOf("lost.two"));
+  await put(lost());
+  await untilGone(hub, secrets, "tombstone.lost.two", "spokewise-hub");
+  await start("two", undefined, new Map());
+  assert.equal((await untilHeard("two", "desired", "lost")).wasInstalled, true);
+
+  await stop("two");
   await removeAddon(fleet, "lost");
   await start("two", undefined, new Map());
   assert.equal((await untilHeard("two", "remove", "lost")).wasInstalled, true);

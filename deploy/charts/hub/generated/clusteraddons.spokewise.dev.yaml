@@ -69,6 +69,9 @@ spec:
                   type: array
                   items:
                     type: string
+                wasInstalled:
+                  description: It replaces one whose objects the spoke had yet to remove.
+                  type: boolean
                 revisionID:
                   description: "With a rollout: the revision that the cluster is sent."
                   type: string
