@@ -7,7 +7,7 @@ const ROWS = {
   change1: ["1 of 10 objects changes: on the spoke, ms", 1.25, "Floor"],
   confirm1: ["… and confirmed on the hub, ms", 0.33, "OCM"],
   change10: ["All 10 change: on the spoke, ms", 0.4, "OCM"],
-  confirm10: ["… and confirmed on the hub, ms", 0.4, "OCM"],
+  confirm10: ["… and confirmed on the hub, ms", 0.45, "OCM"],
   install: ["Install 5 addons of 100 objects, ms", 2, "Floor"],
   fleet: ["One change on every cluster, ms", 2.5, "Floor"],
   repair: ["An edited object is repaired, ms", 100],
