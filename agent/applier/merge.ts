@@ -1,5 +1,6 @@
 import type { ManagedFields, Manifest } from "../../shared/kube/objects.ts";
 import { apply, isRace, type Write } from "./apply.ts";
+import { isDisposable } from "./by-design.ts";
 import type { Title } from "./claim.ts";
 import { isLeaf, pointerTo, without } from "./fields/field-set.ts";
 import { concede, lastingYields, type Fight } from "./fields/fights.ts";
@@ -8,7 +9,7 @@ import { allFields, managerOf, ownFields } from "./fields/managers.ts";
 import { fieldsAt, fieldsOfMakers, sharedFields, takeOver } from "./fields/succession.ts";
 import { marked, toLiveObject } from "./marks.ts";
 import { findReset, mayLieInObject } from "./obstacles.ts";
-import { isAgentsOwn } from "./ordering.ts";
+import { holdsData, isAgentsOwn } from "./ordering.ts";
 import { additionsOf, ignoredFields } from "./standing.ts";
 
 /** The manifest as it is to be applied to this object: without the fields that are ignored or yielded. */
@@ -73,6 +74,7 @@ export async function merge(
 
   let current = found;
   let written: Manifest | undefined;
+  let obstacle: unknown;
   if (managedFields) {
     const taken = await setFields(found, managedFields);
     written = await applyOver(taken).catch(async (error: unknown) => {
@@ -80,15 +82,19 @@ export async function merge(
       // The object can't do without some of those fields, so they go back to who had set them.
       current = await setFields(taken, found.metadata.managedFields);
       if (!mayLieInObject(error)) throw error;
+      // What another addon has set must go, if making the object again is the way to that.
+      if (title.kind === "inherited" && !holdsData(target) && (target.recreate ?? isDisposable(target)))
+        obstacle = error;
       return undefined;
     });
   }
   try {
+    if (obstacle) throw obstacle;
     written ??= await applyOver(current);
   } catch (error) {
     if (isRace(error) || !mayLieInObject(error) || isReset || target.patch) throw error;
     const whole = ignoring(target.manifest, ignored, current, allFields(current));
-    const patch = await findReset(pass, target, whole, current, error);
+    const patch = await findReset(pass, target, whole, withFields(current, managedFields), error);
     if (dryRun) return;
     const metadata = { resourceVersion: current.metadata.resourceVersion };
     const options = { manager: managerOf(owner.name) };

@@ -106,6 +106,17 @@ describe("ownership passes in place", SIDE_BY_SIDE, () => {
     assert.deepEqual(await uidsOf([web]), uids);
   });
 
+  test("a Job that loses a container as it moves is made again without it", async () => {
+    const lean = job("trimmed");
+    const containers = [...lean.spec.template.spec.containers, { name: "sidecar", image: "localhost/sidecar:1" }];
+    await submit(manifestsAddon("trimmed", [edited(lean, { spec: { template: { spec: { containers } } } })]));
+    await rename("made first", "trimmed", manifestsAddon("trimmed-new", [lean]));
+    assert.deepEqual(
+      (await read(lean)).spec.template.spec.containers.map(({ name }) => name),
+      ["app"],
+    );
+  });
+
   test("two addons swap objects", async () => {
     const [one, other] = [configMap("swap-one"), configMap("swap-other")];
     await Promise.all([submit(manifestsAddon("left", [one])), submit(manifestsAddon("right", [other]))]);
