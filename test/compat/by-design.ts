@@ -28,6 +28,13 @@ export function explainDifference({ object, field, ours, theirs }: Difference): 
   const isPodLabel = podLabels.some((key) => field === fieldName(["metadata", "labels", key]));
   if (object.kind === "Job" && isPodLabel && ours === undefined)
     return "Kubernetes labels a Job with its own name and UID only if it has no label, and Spokewise's is one";
+  const copied = Object.keys(object.spec?.template?.metadata?.labels ?? {});
+  const hasOwnLabel = Object.keys(object.metadata.labels ?? {}).some(
+    (key) => ![...copied, ...podLabels].includes(key) && !key.startsWith("spokewise.dev/"),
+  );
+  const isCopied = copied.some((key) => field === fieldName(["metadata", "labels", key]));
+  if (object.kind === "Job" && isCopied && hasOwnLabel && ours === undefined)
+    return "A Job that gets a label of its own loses those of its pods, which a new one would not have";
   const expiry = field
     ? field === "spec.ttlSecondsAfterFinished" && ours === 30
     : ours?.spec?.ttlSecondsAfterFinished === 30;
